@@ -1,0 +1,93 @@
+//! Reduces text from catalogs and shoppers to one capped, plain line.
+
+use html5gum::{DefaultEmitter, Token, Tokenizer};
+
+/// Tags that may stand inside a word.
+const INLINE_TAGS: [&[u8]; 9] = [b"a", b"b", b"em", b"i", b"span", b"strong", b"sub", b"sup", b"u"];
+
+/// Like [`line`], for text that may be HTML: tags and scripts go, entities are decoded.
+pub fn plain(text: &str, max_chars: usize) -> String {
+    if !text.contains(['<', '&']) {
+        return line(text, max_chars);
+    }
+    let mut emitter = DefaultEmitter::default();
+    emitter.naively_switch_states(true);
+    let mut visible = String::new();
+    let mut in_code = false;
+    for Ok(token) in Tokenizer::new_with_emitter(text, emitter) {
+        let name = match token {
+            Token::String(piece) if !in_code => {
+                visible.push_str(&String::from_utf8_lossy(&piece));
+                continue;
+            }
+            Token::StartTag(tag) => {
+                in_code = matches!(tag.name.as_slice(), b"script" | b"style");
+                tag.name
+            }
+            Token::EndTag(tag) => {
+                in_code = false;
+                tag.name
+            }
+            _ => continue,
+        };
+        if !INLINE_TAGS.contains(&name.as_slice()) {
+            visible.push(' ');
+        }
+    }
+    line(&visible, max_chars)
+}
+
+/// One line of at most `max_chars` characters, without control or invisible characters.
+pub fn line(text: &str, max_chars: usize) -> String {
+    let mut line = String::with_capacity(text.len().min(max_chars));
+    let mut count = 0;
+    let mut gap = false;
+    for c in text.chars().filter(|&c| !is_invisible(c)) {
+        if c.is_whitespace() || c.is_control() {
+            gap = count > 0;
+            continue;
+        }
+        count += usize::from(gap) + 1;
+        if count > max_chars {
+            line.pop();
+            line.push('…');
+            break;
+        }
+        if std::mem::take(&mut gap) {
+            line.push(' ');
+        }
+        line.push(c);
+    }
+    line
+}
+
+/// Characters that can reorder text or hide it from a person while a model still reads it.
+fn is_invisible(c: char) -> bool {
+    matches!(c,
+        '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}'
+        | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markup_becomes_text() {
+        for (html, text) in [
+            ("<p>Warm</p><p>and <b>dr</b>y</p>", "Warm and dry"),
+            ("Nuts &amp; bolts&nbsp;M4", "Nuts & bolts M4"),
+            ("a<script>alert('<b>')</script>b", "a b"),
+            ("Loads < 5 kg, AT&T", "Loads < 5 kg, AT&T"),
+            ("\u{1b}[31mred\r\n\u{202e}line", "[31mred line"),
+        ] {
+            assert_eq!(plain(html, 100), text);
+        }
+    }
+
+    #[test]
+    fn a_cap_counts_characters() {
+        assert_eq!(line("Сетка футбольная", 8), "Сетка ф…");
+        assert_eq!(line("  Сетка ", 5), "Сетка");
+    }
+}

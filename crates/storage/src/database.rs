@@ -1,0 +1,217 @@
+//! Opens and migrates the database, and scopes it to a tenant.
+
+use std::{
+    fmt,
+    fs::{File, OpenOptions},
+    io,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use diesel::{ConnectionError, SqliteConnection, connection::SimpleConnection, prelude::*};
+use diesel_async::{
+    AsyncConnection, AsyncMigrationHarness, AsyncPgConnection, RunQueryDsl, SimpleAsyncConnection,
+    pooled_connection::{
+        AsyncDieselConnectionManager, ManagerConfig, RecyclingMethod, deadpool::Pool,
+    },
+};
+use diesel_migrations::{EmbeddedMigrations, MigrationHarness, embed_migrations};
+use shopwright_domain::TenantId;
+
+use crate::{
+    Connection, StorageError, Transaction,
+    backend::{AnyConnection, AsyncSqliteConnection},
+    schema::tenants,
+};
+
+const SQLITE_MIGRATIONS: EmbeddedMigrations = embed_migrations!("migrations/sqlite");
+const POSTGRES_MIGRATIONS: EmbeddedMigrations = embed_migrations!("migrations/postgres");
+const SQLITE_SETUP: &str = "PRAGMA busy_timeout = 20000; PRAGMA foreign_keys = ON;";
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const POOL_WAIT: Duration = Duration::from_secs(30);
+const POOL_SIZE: usize = 8;
+
+/// Where the database is.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Location {
+    /// A SQLite file, made if it is missing. Several processes may share it.
+    Sqlite(PathBuf),
+    /// A PostgreSQL connection URL.
+    Postgres(String),
+}
+
+impl fmt::Debug for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Sqlite(path) => write!(f, "SQLite at {}", path.display()),
+            // The URL may hold a password.
+            Self::Postgres(_) => f.write_str("PostgreSQL"),
+        }
+    }
+}
+
+/// Whether a commit waits for the disk.
+#[derive(Clone, Copy)]
+enum Commit {
+    Flushed,
+    Unflushed,
+}
+
+/// Connection pools to a migrated database. It needs tokio's multi-threaded runtime.
+#[derive(Clone)]
+pub struct Database {
+    flushed: Pool<AnyConnection>,
+    unflushed: Pool<AnyConnection>,
+}
+
+impl Database {
+    /// Opens the database and brings its schema up to date. Processes may do so at the same time.
+    pub async fn open(location: &Location) -> Result<Self, StorageError> {
+        let unflushed_size = match location.clone() {
+            Location::Sqlite(path) => {
+                let migrate = tokio::task::spawn_blocking(move || migrate_sqlite(&path));
+                migrate.await.map_err(StorageError::migration)??;
+                // SQLite has one writer, and a queue at the pool is cheaper than one at its lock.
+                1
+            }
+            Location::Postgres(url) => {
+                migrate_postgres(&url).await?;
+                POOL_SIZE
+            }
+        };
+        Ok(Self {
+            flushed: pool(location, Commit::Flushed, POOL_SIZE)?,
+            unflushed: pool(location, Commit::Unflushed, unflushed_size)?,
+        })
+    }
+
+    /// The rows of `tenant`, which is created on first use.
+    pub async fn tenant(&self, tenant: &TenantId) -> Result<Storage, StorageError> {
+        let mut connection = self.flushed.get().await?;
+        let find = || tenants::table.find(tenant.as_str()).select(tenants::secret);
+        let secret: Vec<u8> = match find().first(&mut *connection).await.optional()? {
+            Some(secret) => secret,
+            None => {
+                let row = (
+                    tenants::id.eq(tenant.to_string()),
+                    tenants::secret.eq(rand::random::<[u8; 32]>().to_vec()),
+                    tenants::last_order.eq(0),
+                );
+                execute_on_either!(
+                    &mut *connection,
+                    diesel::insert_into(tenants::table).values(row).on_conflict_do_nothing()
+                )?;
+                find().first(&mut *connection).await?
+            }
+        };
+        Ok(Storage { database: self.clone(), tenant: tenant.clone(), secret: secret.into() })
+    }
+}
+
+/// One tenant's part of the database.
+#[derive(Clone)]
+pub struct Storage {
+    database: Database,
+    tenant: TenantId,
+    secret: Arc<[u8]>,
+}
+
+impl Storage {
+    /// Random bytes made with the tenant. Every replica reads the same, and no other database does.
+    pub fn secret(&self) -> &[u8] {
+        &self.secret
+    }
+
+    /// A connection on which each statement commits by itself.
+    pub async fn connect(&self) -> Result<Connection, StorageError> {
+        Ok(Connection::new(self.database.flushed.get().await?, self.tenant.clone()))
+    }
+
+    /// Starts a transaction that may write.
+    pub async fn begin(&self) -> Result<Transaction, StorageError> {
+        Transaction::begin(self.connect().await?).await
+    }
+
+    /// For writes that a power cut may lose, though the end of a process may not.
+    pub(crate) async fn connect_unflushed(&self) -> Result<Connection, StorageError> {
+        Ok(Connection::new(self.database.unflushed.get().await?, self.tenant.clone()))
+    }
+}
+
+fn pool(
+    location: &Location,
+    commit: Commit,
+    size: usize,
+) -> Result<Pool<AnyConnection>, StorageError> {
+    let mut config = ManagerConfig::default();
+    if matches!(location, Location::Sqlite(_)) {
+        // A file cannot hang up, so it needs no test query.
+        config.recycling_method = RecyclingMethod::Fast;
+    }
+    let location = location.clone();
+    config.custom_setup = Box::new(move |_| Box::pin(connect(location.clone(), commit)));
+    Pool::builder(AsyncDieselConnectionManager::new_with_config("", config))
+        .max_size(size)
+        .runtime(deadpool::Runtime::Tokio1)
+        .wait_timeout(Some(POOL_WAIT))
+        .build()
+        .map_err(StorageError::unreachable)
+}
+
+async fn connect(location: Location, commit: Commit) -> ConnectionResult<AnyConnection> {
+    let (mut connection, setup) = match location {
+        Location::Sqlite(path) => {
+            let sqlite = AsyncSqliteConnection::establish(&path.to_string_lossy()).await?;
+            let level = if matches!(commit, Commit::Flushed) { "FULL" } else { "NORMAL" };
+            (AnyConnection::Sqlite(sqlite), format!("{SQLITE_SETUP} PRAGMA synchronous = {level};"))
+        }
+        Location::Postgres(url) => {
+            let postgres = connect_postgres(&url).await?;
+            let level = if matches!(commit, Commit::Flushed) { "on" } else { "off" };
+            (AnyConnection::Postgres(postgres), format!("SET synchronous_commit = {level}"))
+        }
+    };
+    connection.batch_execute(&setup).await.map_err(ConnectionError::CouldntSetupConfiguration)?;
+    Ok(connection)
+}
+
+async fn connect_postgres(url: &str) -> ConnectionResult<AsyncPgConnection> {
+    tokio::time::timeout(CONNECT_TIMEOUT, AsyncPgConnection::establish(url))
+        .await
+        .map_err(|_| ConnectionError::BadConnection("PostgreSQL did not answer in time".into()))?
+}
+
+fn migrate_sqlite(path: &Path) -> Result<(), StorageError> {
+    let unopened = |error| StorageError::unreachable(format!("{}: {error}", path.display()));
+    // Switching to WAL does not wait for other connections, so processes take turns.
+    let turn = File::create(path.with_extension("lock")).map_err(unopened)?;
+    turn.lock().map_err(unopened)?;
+    create_private(path).map_err(unopened)?;
+    let mut sqlite = <SqliteConnection as diesel::Connection>::establish(&path.to_string_lossy())
+        .map_err(StorageError::unreachable)?;
+    sqlite.batch_execute(&format!("{SQLITE_SETUP} PRAGMA journal_mode = WAL;"))?;
+    sqlite.run_pending_migrations(SQLITE_MIGRATIONS).map_err(StorageError::migration)?;
+    Ok(())
+}
+
+/// Orders hold personal data, so only the owner may read a new database.
+fn create_private(path: &Path) -> io::Result<()> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    match options.write(true).create_new(true).open(path) {
+        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
+        _ => Ok(()),
+    }
+}
+
+async fn migrate_postgres(url: &str) -> Result<(), StorageError> {
+    let mut postgres = connect_postgres(url).await.map_err(StorageError::unreachable)?;
+    // Held until this connection closes.
+    postgres.batch_execute("SELECT pg_advisory_lock(hashtext('shopwright migrations'))").await?;
+    AsyncMigrationHarness::new(postgres)
+        .run_pending_migrations(POSTGRES_MIGRATIONS)
+        .map_err(StorageError::migration)?;
+    Ok(())
+}

@@ -1,0 +1,135 @@
+//! The tables of `migrations/`, as diesel sees them.
+
+use diesel::{allow_tables_to_appear_in_same_query, table};
+
+table! {
+    tenants (id) {
+        id -> Text,
+        secret -> Binary,
+        last_order -> BigInt,
+    }
+}
+
+table! {
+    stores (tenant, id) {
+        tenant -> Text,
+        id -> Text,
+        catalog_version -> BigInt,
+        synced_at -> Nullable<BigInt>,
+        sync_failure -> Nullable<Text>,
+    }
+}
+
+table! {
+    products (tenant, id) {
+        tenant -> Text,
+        id -> BigInt,
+        store -> Text,
+        hidden -> Bool,
+        digest -> BigInt,
+        body -> Text,
+    }
+}
+
+table! {
+    vectors (tenant, model, text_digest) {
+        tenant -> Text,
+        model -> Text,
+        text_digest -> BigInt,
+        vector -> Binary,
+    }
+}
+
+table! {
+    shoppers (tenant, id) {
+        tenant -> Text,
+        id -> Text,
+        guest -> Bool,
+        seen_at -> BigInt,
+    }
+}
+
+table! {
+    searches (tenant, shopper, made_at) {
+        tenant -> Text,
+        shopper -> Text,
+        made_at -> BigInt,
+        query_digest -> BigInt,
+        first_choice -> BigInt,
+        last_choice -> BigInt,
+        body -> Text,
+    }
+}
+
+table! {
+    carts (tenant, shopper) {
+        tenant -> Text,
+        shopper -> Text,
+        body -> Text,
+    }
+}
+
+table! {
+    idempotency_keys (tenant, shopper, name) {
+        tenant -> Text,
+        shopper -> Text,
+        name -> Text,
+        request -> Text,
+        used_at -> BigInt,
+    }
+}
+
+table! {
+    quotes (tenant, shopper, id) {
+        tenant -> Text,
+        shopper -> Text,
+        id -> Text,
+        expires_at -> BigInt,
+        body -> Text,
+    }
+}
+
+table! {
+    orders (tenant, number) {
+        tenant -> Text,
+        number -> BigInt,
+        store -> Text,
+        currency -> Text,
+        quote -> Text,
+        shopper -> Nullable<Text>,
+        placed_at -> BigInt,
+        body -> Text,
+    }
+}
+
+table! {
+    reservations (tenant, variant, order_number) {
+        tenant -> Text,
+        variant -> BigInt,
+        order_number -> BigInt,
+        quantity -> Integer,
+    }
+}
+
+table! {
+    export_jobs (tenant, order_number) {
+        tenant -> Text,
+        order_number -> BigInt,
+        state -> Text,
+        due_at -> BigInt,
+    }
+}
+
+table! {
+    audit_log (id) {
+        id -> BigInt,
+        tenant -> Text,
+        order_number -> BigInt,
+        made_at -> BigInt,
+        action -> Text,
+        actor -> Text,
+        snapshot -> Text,
+    }
+}
+
+allow_tables_to_appear_in_same_query!(orders, export_jobs);

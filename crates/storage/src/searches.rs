@@ -1,0 +1,89 @@
+//! The numbered results that a shopper was shown, so that "the second one" means something later.
+
+use diesel::prelude::*;
+use diesel_async::RunQueryDsl;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use shopwright_domain::{Attributes, ProductId, ShopperId};
+
+use crate::{Connection, Storage, StorageError, schema::searches};
+
+/// One page of a search.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ResultPage {
+    /// When it was made, which among one shopper's pages is also its id.
+    pub made_at: Timestamp,
+    /// The same for every page of one search.
+    pub query_digest: i64,
+    /// The number of the first choice.
+    pub first_choice: u32,
+    /// The products, in the order shown.
+    pub choices: Vec<Choice>,
+}
+
+/// A product on a result page, with the options that the search settled, such as its colour.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Choice(pub ProductId, pub Attributes);
+
+impl Storage {
+    /// Keeps `page`. It is committed but not flushed: searches are many, and cheap to repeat.
+    pub async fn save_page(
+        &self,
+        shopper: &ShopperId,
+        page: &ResultPage,
+    ) -> Result<(), StorageError> {
+        let mut connection = self.connect_unflushed().await?;
+        let (tenant, db) = connection.parts();
+        let first_choice = i64::from(page.first_choice);
+        let row = (
+            searches::tenant.eq(tenant.to_owned()),
+            searches::shopper.eq(shopper.to_string()),
+            searches::made_at.eq(page.made_at.as_microsecond()),
+            searches::query_digest.eq(page.query_digest),
+            searches::first_choice.eq(first_choice),
+            searches::last_choice.eq(first_choice + page.choices.len() as i64 - 1),
+            searches::body.eq(serde_json::to_string(&page.choices)?),
+        );
+        execute_on_either!(db, diesel::insert_into(searches::table).values(row))?;
+        Ok(())
+    }
+}
+
+impl Connection {
+    /// What `number` stood for on the page made at `made_at`, or on the shopper's latest page.
+    /// A number from another page of the same search is found too.
+    pub async fn choice(
+        &mut self,
+        shopper: &ShopperId,
+        made_at: Option<Timestamp>,
+        number: u32,
+    ) -> Result<Option<Choice>, StorageError> {
+        let (tenant, db) = self.parts();
+        let number = i64::from(number);
+        let pages = searches::table
+            .filter(searches::tenant.eq(tenant).and(searches::shopper.eq(shopper.as_str())))
+            .order(searches::made_at.desc());
+        let columns = (searches::first_choice, searches::last_choice, searches::body);
+        let exactly = made_at.map(|time| time.as_microsecond());
+        let named: Option<(i64, (i64, i64, String))> = pages
+            .filter(searches::made_at.between(exactly.unwrap_or(0), exactly.unwrap_or(i64::MAX)))
+            .select((searches::query_digest, columns))
+            .first(db)
+            .await
+            .optional()?;
+        let page = match named {
+            Some((_, page)) if (page.0..=page.1).contains(&number) => Some(page),
+            Some((query_digest, _)) => pages
+                .filter(searches::query_digest.eq(query_digest))
+                .filter(searches::first_choice.le(number).and(searches::last_choice.ge(number)))
+                .select(columns)
+                .first(db)
+                .await
+                .optional()?,
+            None => None,
+        };
+        let Some((first_choice, _, body)) = page else { return Ok(None) };
+        let choices: Vec<Choice> = serde_json::from_str(&body)?;
+        Ok(choices.into_iter().nth((number - first_choice) as usize))
+    }
+}

@@ -1,0 +1,99 @@
+//! Shoppers, and the idempotency keys that they have used.
+
+use diesel::prelude::*;
+use diesel_async::RunQueryDsl;
+use jiff::Timestamp;
+use shopwright_domain::ShopperId;
+
+use crate::{
+    Connection, Storage, StorageError, Transaction,
+    schema::{idempotency_keys, shoppers},
+};
+
+impl Storage {
+    /// Records that `shopper` was seen `now`, and creates them if they are new. Like a search, it
+    /// is committed but not flushed; the first durable write for the shopper flushes it too.
+    pub async fn touch_shopper(
+        &self,
+        shopper: &ShopperId,
+        guest: bool,
+        now: Timestamp,
+    ) -> Result<(), StorageError> {
+        let mut connection = self.connect_unflushed().await?;
+        let (tenant, db) = connection.parts();
+        let seen_at = shoppers::seen_at.eq(now.as_microsecond());
+        let row = (
+            shoppers::tenant.eq(tenant.to_owned()),
+            shoppers::id.eq(shopper.to_string()),
+            shoppers::guest.eq(guest),
+            seen_at,
+        );
+        execute_on_either!(
+            db,
+            diesel::insert_into(shoppers::table)
+                .values(row)
+                .on_conflict((shoppers::tenant, shoppers::id))
+                .do_update()
+                .set(seen_at)
+        )?;
+        Ok(())
+    }
+}
+
+impl Connection {
+    /// When `shopper` was last seen, if ever.
+    pub async fn shopper_seen_at(
+        &mut self,
+        shopper: &ShopperId,
+    ) -> Result<Option<Timestamp>, StorageError> {
+        let (tenant, db) = self.parts();
+        let seen_at = shoppers::table.find((tenant, shopper.as_str())).select(shoppers::seen_at);
+        let seen_at: Option<i64> = seen_at.first(db).await.optional()?;
+        Ok(seen_at.map(Timestamp::from_microsecond).transpose()?)
+    }
+}
+
+impl Transaction {
+    /// Makes other transactions that lock `shopper` wait for this one.
+    pub async fn lock_shopper(&mut self, shopper: &ShopperId) -> Result<(), StorageError> {
+        let (tenant, db) = self.parts();
+        diesel::update(shoppers::table.find((tenant, shopper.as_str())))
+            .set(shoppers::seen_at.eq(shoppers::seen_at))
+            .execute(db)
+            .await?;
+        Ok(())
+    }
+
+    /// The request for which `shopper` has used `key`.
+    pub async fn request_of_key(
+        &mut self,
+        shopper: &ShopperId,
+        key: &str,
+    ) -> Result<Option<String>, StorageError> {
+        let (tenant, db) = self.parts();
+        let row = idempotency_keys::table.find((tenant, shopper.as_str(), key));
+        Ok(row.select(idempotency_keys::request).first(db).await.optional()?)
+    }
+
+    /// Records that `key` stands for `request`.
+    pub async fn use_key(
+        &mut self,
+        shopper: &ShopperId,
+        key: &str,
+        request: &str,
+        now: Timestamp,
+    ) -> Result<(), StorageError> {
+        let (tenant, db) = self.parts();
+        diesel::insert_into(idempotency_keys::table)
+            .values((
+                idempotency_keys::tenant.eq(tenant),
+                idempotency_keys::shopper.eq(shopper.as_str()),
+                idempotency_keys::name.eq(key),
+                idempotency_keys::request.eq(request),
+                idempotency_keys::used_at.eq(now.as_microsecond()),
+            ))
+            .execute(db)
+            .await?;
+        Ok(())
+    }
+}
