@@ -54,13 +54,16 @@ impl Cart {
         (1..=self.last_number).contains(&number)
     }
 
-    /// Adds `line`, or replaces the line of the same variant and keeps its number.
-    pub fn put(&mut self, line: CartLine) {
+    /// Adds `line`, or replaces the line of the same variant and keeps its number. Returns the
+    /// number.
+    pub fn put(&mut self, line: CartLine) -> u32 {
         if let Some(old) = self.lines.iter_mut().find(|old| old.variant == line.variant) {
             *old = CartLine { number: old.number, ..line };
+            old.number
         } else {
             self.last_number = self.last_number.saturating_add(1);
             self.lines.push(CartLine { number: self.last_number, ..line });
+            self.last_number
         }
     }
 
@@ -76,6 +79,6 @@ impl Cart {
 impl CartLine {
     /// The title with the options, such as `Tee (Red, M)`.
     pub fn label(&self) -> String {
-        crate::quote::label(&self.title, &self.options)
+        crate::label(&self.title, &self.options)
     }
 }

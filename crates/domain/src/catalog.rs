@@ -197,6 +197,15 @@ impl Product {
     }
 }
 
+/// A title with its options, such as `Tee (Red, M)`.
+pub fn label(title: &str, options: &Attributes) -> String {
+    if options.is_empty() {
+        return title.to_owned();
+    }
+    let values: Vec<&str> = options.values().map(String::as_str).collect();
+    format!("{title} ({})", values.join(", "))
+}
+
 fn name(raw: &str) -> Option<String> {
     Some(text::plain(raw, MAX_NAME_CHARS)).filter(|name| !name.is_empty())
 }

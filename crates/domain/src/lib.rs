@@ -15,7 +15,7 @@ mod store;
 pub mod text;
 
 pub use cart::{Cart, CartLine, MAX_CART_LINES};
-pub use catalog::{Attributes, CatalogEntry, Product, RowProblem, Stock, Variant};
+pub use catalog::{Attributes, CatalogEntry, Product, RowProblem, Stock, Variant, label};
 pub use checkout::{CheckoutDetails, Destination, Recipient};
 pub use ids::{InvalidId, OrderNumber, ProductId, ShopperId, StoreId, TenantId, VariantId};
 pub use money::{Currency, Money, MoneyError};

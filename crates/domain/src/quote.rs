@@ -128,16 +128,8 @@ pub enum QuoteChange {
 impl QuoteLine {
     /// The title with the options, such as `Tee (Red, M)`.
     pub fn label(&self) -> String {
-        label(&self.title, &self.options)
+        crate::label(&self.title, &self.options)
     }
-}
-
-pub(crate) fn label(title: &str, options: &Attributes) -> String {
-    if options.is_empty() {
-        return title.to_owned();
-    }
-    let values: Vec<&str> = options.values().map(String::as_str).collect();
-    format!("{title} ({})", values.join(", "))
 }
 
 impl QuoteTerms {

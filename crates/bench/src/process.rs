@@ -1,0 +1,58 @@
+//! A server process, and what it uses.
+
+use std::{
+    fs,
+    net::TcpListener,
+    process::{Child, Command, Stdio},
+    time::Duration,
+};
+
+use anyhow::Context;
+
+/// Killed when dropped.
+pub(crate) struct Process(Child);
+
+pub(crate) fn free_address() -> anyhow::Result<String> {
+    Ok(TcpListener::bind("127.0.0.1:0")?.local_addr()?.to_string())
+}
+
+impl Process {
+    pub(crate) fn start(command: &mut Command) -> anyhow::Result<Self> {
+        let child =
+            command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+        Ok(Self(child.with_context(|| format!("cannot start {:?}", command.get_program()))?))
+    }
+
+    /// Waits until the process takes connections at `address`.
+    pub(crate) async fn listening(&mut self, address: &str) -> anyhow::Result<()> {
+        while tokio::net::TcpStream::connect(address).await.is_err() {
+            anyhow::ensure!(
+                self.0.try_wait()?.is_none(),
+                "a server exited; start it by hand to see why"
+            );
+            tokio::time::sleep(Duration::from_millis(2)).await;
+        }
+        Ok(())
+    }
+
+    /// User and system time of all its threads.
+    pub(crate) fn cpu_seconds(&self) -> anyhow::Result<f64> {
+        let stat = fs::read_to_string(format!("/proc/{}/stat", self.0.id()))?;
+        let fields = stat.rsplit(") ").next().unwrap_or_default().split(' ');
+        let ticks: Result<f64, _> = fields.skip(11).take(2).map(str::parse::<f64>).sum();
+        Ok(ticks? / rustix::param::clock_ticks_per_second() as f64)
+    }
+
+    pub(crate) fn resident_mb(&self) -> anyhow::Result<f64> {
+        let statm = fs::read_to_string(format!("/proc/{}/statm", self.0.id()))?;
+        let pages: f64 = statm.split(' ').nth(1).unwrap_or_default().parse()?;
+        Ok(pages * rustix::param::page_size() as f64 / 1e6)
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}

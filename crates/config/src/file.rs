@@ -1,0 +1,123 @@
+//! The keys of the config file. A spanned value is checked later, and its error names its line.
+
+use std::{num::NonZeroU32, time::Duration};
+
+use jiff::SignedDuration;
+use rust_decimal::Decimal;
+use secrecy::SecretString;
+use serde::Deserialize;
+use shopwright_domain::{Attributes, Currency, StoreId, TenantId};
+use shopwright_http::HttpSettings;
+use toml::Spanned;
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct ConfigFile {
+    pub(crate) database: Option<Spanned<String>>,
+    pub(crate) access: Access,
+    pub(crate) search: Search,
+    pub(crate) limits: Limits,
+    pub(crate) stores: Vec<StoreTable>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Access {
+    pub(crate) public_url: Option<Spanned<String>>,
+    pub(crate) require_token: Option<Spanned<bool>>,
+    pub(crate) trusted_proxies: Vec<String>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Search {
+    pub(crate) embeddings: Option<Spanned<String>>,
+    pub(crate) model_dir: Option<Spanned<String>>,
+    pub(crate) model: Option<String>,
+    pub(crate) api_key: Option<SecretString>,
+    pub(crate) min_similarity: Option<f32>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Limits {
+    pub(crate) requests_per_minute: Option<u64>,
+    pub(crate) calls_per_minute: Option<u64>,
+    pub(crate) guest_orders_per_hour: Option<u32>,
+    pub(crate) quote_lifetime: Option<Period>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StoreTable {
+    pub(crate) id: Spanned<StoreId>,
+    pub(crate) adapter: Spanned<Adapter>,
+    #[serde(default)]
+    pub(crate) tenant: TenantId,
+    pub(crate) name: Option<String>,
+    pub(crate) source: Option<Spanned<String>>,
+    pub(crate) url: Option<Spanned<String>>,
+    pub(crate) currency: Option<Spanned<Currency>>,
+    pub(crate) guest_orders: Option<bool>,
+    pub(crate) max_quantity: Option<NonZeroU32>,
+    pub(crate) sync_interval: Option<Period>,
+    #[serde(default)]
+    pub(crate) delivery: Vec<DeliveryTable>,
+    #[serde(default)]
+    pub(crate) payment: Vec<PaymentTable>,
+    pub(crate) tax: Option<TaxTable>,
+    #[serde(default)]
+    pub(crate) policies: Attributes,
+    pub(crate) http: Option<Spanned<HttpSettings>>,
+}
+
+#[derive(Deserialize, Clone, Copy)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Adapter {
+    Feed,
+    DummyJson,
+    Demo,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct DeliveryTable {
+    pub(crate) id: Spanned<String>,
+    pub(crate) name: Option<String>,
+    pub(crate) price: Option<Spanned<Decimal>>,
+    pub(crate) free_from: Option<Spanned<Decimal>>,
+    #[serde(default)]
+    pub(crate) pickup: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct PaymentTable {
+    pub(crate) id: Spanned<String>,
+    pub(crate) name: Option<String>,
+}
+
+/// `included` has no default, since a wrong guess either way misprices every order.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TaxTable {
+    pub(crate) percent: Spanned<Decimal>,
+    pub(crate) included: bool,
+}
+
+/// A length of time such as `"90s"` or `"1h 30m"`, from a second to a year.
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Period(pub(crate) Duration);
+
+impl TryFrom<String> for Period {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let allowed = SignedDuration::from_secs(1)..=SignedDuration::from_hours(365 * 24);
+        let period = text.parse().ok().filter(|period| allowed.contains(period));
+        let period = period
+            .ok_or(r#"a period is written like "90s", "15m" or "24h", and is at least "1s""#)?;
+        Ok(Self(SignedDuration::unsigned_abs(period)))
+    }
+}

@@ -1,0 +1,175 @@
+//! The postings. Terms are analysed before tantivy sees them, and scored after it has read them,
+//! because ranking needs to know which words matched where, not only how well.
+
+use std::{io, sync::Arc};
+
+use tantivy::{
+    InvertedIndexReader, ReloadPolicy,
+    fieldnorm::FieldNormReader,
+    schema::{FAST, IndexRecordOption, Schema, TextFieldIndexing, TextOptions},
+};
+
+use super::IndexError;
+use crate::token::{self, Kind, Token};
+
+/// The fast field with a document's place among the listings.
+pub(super) const PLACE: &str = "place";
+/// A longer value is no filter that anyone types.
+const MAX_FACT_BYTES: usize = 200;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Field {
+    Title,
+    Brand,
+    Category,
+    Tags,
+    Description,
+    Attributes,
+    /// The title's neighbouring words, joined.
+    Pairs,
+    /// The concepts named in the title, the category and the tags.
+    Concepts,
+    /// The concepts named in the description and the attributes.
+    Mentions,
+    /// The concepts that the product itself is.
+    Kinds,
+    /// SKUs, barcodes and model numbers.
+    Codes,
+    /// Attributes as `name=value`.
+    Facts,
+}
+
+impl Field {
+    pub(super) const ALL: [Self; 12] = [
+        Self::Title,
+        Self::Brand,
+        Self::Category,
+        Self::Tags,
+        Self::Description,
+        Self::Attributes,
+        Self::Pairs,
+        Self::Concepts,
+        Self::Mentions,
+        Self::Kinds,
+        Self::Codes,
+        Self::Facts,
+    ];
+
+    /// The fields that hold a product's words as written.
+    pub(crate) const TEXT: [Self; 6] =
+        [Self::Title, Self::Brand, Self::Category, Self::Tags, Self::Description, Self::Attributes];
+
+    /// Whether a word here says what the product is, and is not merely mentioned.
+    pub(crate) fn is_strong(self) -> bool {
+        !matches!(self, Self::Description | Self::Attributes | Self::Mentions)
+    }
+
+    /// BM25F's weight for the field, and how much its length counts against it.
+    fn weight_and_length_penalty(self) -> (f32, f32) {
+        match self {
+            Self::Title => (2.0, 0.6),
+            Self::Brand => (2.0, 0.0),
+            Self::Category => (1.2, 0.3),
+            Self::Tags => (0.8, 0.3),
+            Self::Description => (0.4, 0.75),
+            Self::Attributes => (0.15, 0.5),
+            Self::Concepts => (1.0, 0.3),
+            Self::Mentions => (0.1, 0.5),
+            Self::Pairs | Self::Kinds | Self::Codes | Self::Facts => (1.0, 0.0),
+        }
+    }
+
+    pub(super) fn in_schema(self) -> tantivy::schema::Field {
+        tantivy::schema::Field::from_field_id(self as u32)
+    }
+}
+
+pub(super) fn schema() -> Schema {
+    let mut schema = Schema::builder();
+    let indexing = TextFieldIndexing::default()
+        .set_tokenizer("whitespace")
+        .set_index_option(IndexRecordOption::WithFreqs);
+    for field in Field::ALL {
+        let options = TextOptions::default().set_indexing_options(indexing.clone());
+        schema.add_text_field(&format!("{field:?}"), options);
+    }
+    schema.add_u64_field(PLACE, FAST);
+    schema.build()
+}
+
+/// Joined without a space, a pair is also the closed spelling of a compound: "head set", "headset".
+pub(crate) fn pair_term(first: &Token, second: &Token, second_stem: &str) -> String {
+    let both_numbers = first.kind == Kind::Number && second.kind == Kind::Number;
+    [&*first.plain(), if both_numbers { "x" } else { "" }, second_stem].concat()
+}
+
+pub(crate) fn fact_term(name: &str, value: &str) -> Option<String> {
+    let short = name.len() + value.len() <= MAX_FACT_BYTES;
+    short.then(|| format!("{}={}", token::key(name, ""), token::key(value, "_")))
+}
+
+pub(crate) struct Keywords {
+    segments: Vec<Segment>,
+    /// For each field, what one occurrence weighs at each of tantivy's 256 length classes.
+    occurrence_weights: Vec<[f32; 256]>,
+}
+
+struct Segment {
+    /// The place of its first document. One thread wrote them, so the rest follow in order.
+    first_place: u32,
+    fields: Vec<(Arc<InvertedIndexReader>, FieldNormReader)>,
+}
+
+impl Keywords {
+    pub(super) fn open(index: &tantivy::Index) -> Result<Self, IndexError> {
+        let searcher =
+            index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?.searcher();
+        let mut segments = Vec::new();
+        for segment in searcher.segment_readers() {
+            let first_place = segment.fast_fields().u64(PLACE)?.min_value() as u32;
+            let fields = Field::ALL.map(Field::in_schema).into_iter().map(|field| {
+                Ok((segment.inverted_index(field)?, segment.get_fieldnorms_reader(field)?))
+            });
+            segments.push(Segment { first_place, fields: fields.collect::<tantivy::Result<_>>()? });
+        }
+        let weights = Field::ALL.map(|field| {
+            let tokens = segments.iter().map(|s| s.fields[field as usize].0.total_num_tokens());
+            let average = (tokens.sum::<u64>() as f32 / searcher.num_docs().max(1) as f32).max(1.0);
+            let (weight, penalty) = field.weight_and_length_penalty();
+            std::array::from_fn(|class| {
+                let length = FieldNormReader::id_to_fieldnorm(class as u8) as f32;
+                weight / (1.0 - penalty + penalty * length / average)
+            })
+        });
+        Ok(Self { segments, occurrence_weights: weights.into() })
+    }
+
+    pub(crate) fn has(&self, field: Field, term: &str) -> bool {
+        let terms = self.segments.iter().map(|segment| segment.fields[field as usize].0.terms());
+        terms.into_iter().any(|terms| matches!(terms.term_ord(term), Ok(Some(_))))
+    }
+
+    /// Calls `visit` with the place of each product that has `term`, and its weighted frequency.
+    pub(crate) fn each(
+        &self,
+        field: Field,
+        term: &str,
+        mut visit: impl FnMut(u32, f32),
+    ) -> io::Result<()> {
+        let weights = &self.occurrence_weights[field as usize];
+        for segment in &self.segments {
+            let (inverted, lengths) = &segment.fields[field as usize];
+            let Some(info) = inverted.terms().get(term)? else { continue };
+            let mut block =
+                inverted.read_block_postings_from_terminfo(&info, IndexRecordOption::WithFreqs)?;
+            while !block.docs().is_empty() {
+                for (&doc, &frequency) in block.docs().iter().zip(block.freqs()) {
+                    let weight = weights[usize::from(lengths.fieldnorm_id(doc))];
+                    visit(segment.first_place + doc, frequency as f32 * weight);
+                }
+                block.advance();
+            }
+        }
+        Ok(())
+    }
+}

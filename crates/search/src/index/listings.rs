@@ -1,0 +1,195 @@
+//! What filters, sorts, facets and replies need of each product, held in memory. Values that
+//! repeat are kept once, and named by their place.
+
+use indexmap::{IndexMap, IndexSet};
+use serde::{Deserialize, Serialize};
+use shopwright_domain::{Currency, Money, Product, ProductId, Stock, StoreId, VariantId};
+
+use crate::{
+    language::{Colors, LEXICON, Reading, Role},
+    options::{Size, Topic, colors_in},
+    token::{Token, tokenize},
+};
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Listings {
+    pub(crate) rows: Vec<Listing>,
+    pub(crate) stores: IndexSet<StoreId>,
+    pub(crate) currencies: IndexSet<Currency>,
+    pub(crate) brands: IndexSet<String>,
+    pub(crate) categories: IndexSet<Vec<String>>,
+    /// By the places of a store and a category.
+    pub(crate) category_sizes: IndexMap<(u32, u32), u32>,
+    /// By name and value.
+    pub(crate) options: IndexMap<(String, String), OptionValue>,
+    /// Each way in which some store's text is read.
+    pub(crate) readings: Vec<Reading>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Listing {
+    pub(crate) id: ProductId,
+    pub(crate) store: u32,
+    pub(crate) currency: u32,
+    pub(crate) brand: Option<u32>,
+    pub(crate) category: Option<u32>,
+    pub(crate) rating: Option<f32>,
+    pub(crate) nature: Nature,
+    /// Colours and sizes that hold for every offer, as options.
+    pub(crate) traits: Box<[u32]>,
+    pub(crate) offers: Box<[Offer]>,
+    pub(crate) source_id: Box<str>,
+    pub(crate) title: Box<str>,
+    pub(crate) image: Option<Box<str>>,
+}
+
+/// What the title and the category show a product to be.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Nature {
+    Unknown,
+    Product,
+    Accessory,
+}
+
+/// A variant. Prices are in minor units, and 0 is none.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Offer {
+    pub(crate) id: VariantId,
+    pub(crate) price: i64,
+    pub(crate) former_price: i64,
+    pub(crate) stock: Stock,
+    pub(crate) options: Box<[u32]>,
+}
+
+/// What an option's value means.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct OptionValue {
+    pub(crate) topic: Topic,
+    pub(crate) colors: Colors,
+    pub(crate) sizes: Vec<Size>,
+}
+
+impl Listings {
+    pub(super) fn push(
+        &mut self,
+        product: &Product,
+        title: &[Token],
+        reading: Reading,
+        nature: Nature,
+    ) {
+        let store = self.stores.insert_full(product.store.clone()).0 as u32;
+        let path = Some(&product.category).filter(|path| !path.is_empty());
+        let category = path.map(|path| self.categories.insert_full(path.clone()).0 as u32);
+        if let Some(category) = category {
+            *self.category_sizes.entry((store, category)).or_default() += 1;
+        }
+        let offers = product.variants_by_id().map(|(id, variant)| Offer {
+            id,
+            price: variant.price.map_or(0, Money::minor),
+            former_price: variant.former_price.map_or(0, Money::minor),
+            stock: variant.stock,
+            options: variant
+                .options
+                .iter()
+                .map(|(name, value)| self.option(name, value, reading))
+                .collect(),
+        });
+        let offers: Box<[Offer]> = offers.collect();
+        let listing = Listing {
+            id: product.id(),
+            store,
+            currency: self.currencies.insert_full(product.currency).0 as u32,
+            brand: product.brand.clone().map(|brand| self.brands.insert_full(brand).0 as u32),
+            category,
+            rating: product.rating,
+            nature,
+            traits: self.traits(product, title, &offers, reading),
+            offers,
+            source_id: product.source_id.as_str().into(),
+            title: product.title.as_str().into(),
+            image: product.images.first().map(|image| image.as_str().into()),
+        };
+        self.rows.push(listing);
+    }
+
+    /// Where the variants leave colour or size open, the attributes and the title tell.
+    fn traits(
+        &mut self,
+        product: &Product,
+        title: &[Token],
+        offers: &[Offer],
+        reading: Reading,
+    ) -> Box<[u32]> {
+        let options = offers.iter().flat_map(|offer| &offer.options);
+        let varying: Vec<Topic> =
+            options.map(|option| self.options[*option as usize].topic).collect();
+        let is_open = |topic: Topic| topic != Topic::Other && !varying.contains(&topic);
+        let attributes = product.attributes.iter().filter(|(name, _)| is_open(Topic::of(name)));
+        let mut traits: Vec<u32> =
+            attributes.map(|(name, value)| self.option(name, value, reading)).collect();
+
+        let colors = colors_in(reading, title, Role::color);
+        if colors != 0 && is_open(Topic::Color) {
+            let colors = LEXICON.palette.with_families(colors);
+            traits.push(self.unnamed(
+                colors.to_string(),
+                OptionValue { topic: Topic::Color, colors, sizes: vec![] },
+            ));
+        }
+        let size = (0..title.len()).find_map(|place| {
+            Size::read(
+                reading,
+                &title[place + reading.starts_with(&title[place..], &Role::Size)?..],
+            )
+        });
+        if let Some((size, _)) = size.filter(|_| is_open(Topic::Size)) {
+            let label = format!("size {size}");
+            traits.push(
+                self.unnamed(
+                    label,
+                    OptionValue { topic: Topic::Size, colors: 0, sizes: vec![size] },
+                ),
+            );
+        }
+        traits.into()
+    }
+
+    /// An option read from a title. It has no name, so it is no facet.
+    fn unnamed(&mut self, key: String, meaning: OptionValue) -> u32 {
+        self.options.insert_full((String::new(), key), meaning).0 as u32
+    }
+
+    fn option(&mut self, name: &str, value: &str, reading: Reading) -> u32 {
+        let entry = self.options.entry((name.to_owned(), value.to_owned()));
+        let place = entry.index() as u32;
+        entry.or_insert_with(|| {
+            let mut meaning = OptionValue { topic: Topic::of(name), colors: 0, sizes: Vec::new() };
+            match meaning.topic {
+                Topic::Color => {
+                    let named = colors_in(reading, &tokenize(value), Role::option_color);
+                    meaning.colors = LEXICON.palette.with_families(named);
+                }
+                Topic::Size => meaning.sizes = Size::all_in(reading, value),
+                Topic::Other => {}
+            }
+            meaning
+        });
+        place
+    }
+
+    /// The options of every offer of `listing`, and its traits. Some repeat.
+    pub(crate) fn options_of<'a>(listing: &'a Listing) -> impl Iterator<Item = u32> + 'a {
+        listing.offers.iter().flat_map(|offer| &offer.options).chain(&listing.traits).copied()
+    }
+
+    /// What a product's vector is made from. Prices and stock have no part in it.
+    pub(super) fn text_of(&self, listing: &Listing) -> String {
+        let brand = listing.brand.map(|brand| self.brands[brand as usize].as_str());
+        let brand = brand.filter(|brand| !listing.title.contains(brand));
+        let name = brand.into_iter().chain([&*listing.title]).collect::<Vec<_>>().join(" ");
+        match listing.category {
+            Some(category) => format!("{name}. {}", self.categories[category as usize].join(", ")),
+            None => name,
+        }
+    }
+}

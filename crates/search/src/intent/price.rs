@@ -1,0 +1,209 @@
+//! Price bounds: "under $500", "between 20 and 50", "до 5 тыс.". A number is a price only when
+//! something says so, and nothing says that it counts something else.
+
+use rust_decimal::Decimal;
+use shopwright_domain::Currency;
+
+use super::{Catalog, Parser};
+use crate::{
+    language::Role,
+    token::{Gap, Kind},
+};
+
+/// Both bounds are inclusive.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct PriceBounds {
+    pub(crate) min: Option<Decimal>,
+    pub(crate) max: Option<Decimal>,
+    pub(crate) currency: Option<Currency>,
+}
+
+impl PriceBounds {
+    /// The bounds that hold when both do.
+    pub(crate) fn and(self, other: Self) -> Self {
+        Self {
+            min: self.min.max(other.min),
+            max: self.max.into_iter().chain(other.max).min(),
+            currency: self.currency.or(other.currency),
+        }
+    }
+
+    pub(crate) fn is_set(self) -> bool {
+        self.min.or(self.max).is_some()
+    }
+}
+
+/// How much a phrase proves that the number after it is a price.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Evidence {
+    /// "Max": only with a currency.
+    None,
+    /// "Up to": unless the number may count something.
+    Weak,
+    /// "Cheaper than": unless the number does count something.
+    Strong,
+}
+
+struct Amount {
+    value: Decimal,
+    currency: Option<Currency>,
+    /// What it was multiplied by, as in "5 thousand".
+    scale: Decimal,
+    /// The least that shows it to be a price.
+    needs: Option<Evidence>,
+    end: usize,
+}
+
+impl Amount {
+    fn is_price(&self, evidence: Evidence) -> bool {
+        self.needs.is_some_and(|needs| evidence >= needs)
+    }
+}
+
+impl<C: Catalog> Parser<'_, C> {
+    pub(super) fn price(&mut self, place: usize) -> Option<usize> {
+        let (bounds, end) = self
+            .range(place)
+            .or_else(|| self.bound_first(place))
+            .or_else(|| self.amount_first(place))?;
+        self.parsed.price = self.parsed.price.and(bounds);
+        Some(end - place)
+    }
+
+    /// "Between 20 and 50", "$20-50".
+    fn range(&self, place: usize) -> Option<(PriceBounds, usize)> {
+        let opener = self.has(place, &Role::Between);
+        let low = self.amount(place + opener.unwrap_or(0))?;
+        let has_dash = matches!(self.tokens.get(low.end)?.gap, Gap::Hyphen | Gap::Dash);
+        let joiner = self.has(low.end, &Role::RangeTo).or(has_dash.then_some(0))?;
+        let high = self.amount(low.end + joiner)?;
+        let currency = low.currency.or(high.currency);
+        let evidence =
+            if opener.is_some() || currency.is_some() { Evidence::Strong } else { Evidence::None };
+        // In "2 to 5 thousand" both are thousands.
+        let scaled = low.value.saturating_mul(high.scale);
+        let low =
+            if low.scale == Decimal::ONE && scaled <= high.value { scaled } else { low.value };
+        let (min, max) = (Some(low.min(high.value)), Some(low.max(high.value)));
+        // In "iPhone 13 - $500" the first number is no price.
+        let is_range = opener.is_some()
+            || self.tokens[place].kind == Kind::Sign
+            || self.tokens[high.end - 1].kind != Kind::Number;
+        (is_range && high.is_price(evidence))
+            .then_some((PriceBounds { min, max, currency }, high.end))
+    }
+
+    /// "Under $500".
+    fn bound_first(&self, place: usize) -> Option<(PriceBounds, usize)> {
+        let ((is_max, evidence), length) =
+            self.reading.role(&self.tokens[place..], |role| match role {
+                Role::AtMost => Some((true, Evidence::Strong)),
+                Role::AtLeast => Some((false, Evidence::Strong)),
+                Role::UpTo => Some((true, Evidence::Weak)),
+                Role::From => Some((false, Evidence::Weak)),
+                Role::SignedUpTo => Some((true, Evidence::None)),
+                Role::SignedFrom => Some((false, Evidence::None)),
+                _ => None,
+            })?;
+        let start = place + length;
+        let amount =
+            self.amount(start).or_else(|| self.amount(start + self.has(start, &Role::Filler)?));
+        amount.filter(|amount| amount.is_price(evidence)).map(|amount| bound(&amount, is_max, 0))
+    }
+
+    /// "50 or less", "$50+". A lone "$50" is a budget.
+    fn amount_first(&self, place: usize) -> Option<(PriceBounds, usize)> {
+        let amount = self.amount(place)?;
+        let (less, more) =
+            (self.has(amount.end, &Role::OrLess), self.has(amount.end, &Role::OrMore));
+        let is_phrase = less.or(more).is_some_and(|length| length > 1);
+        let evidence = if is_phrase { Evidence::Weak } else { Evidence::None };
+        amount
+            .is_price(evidence)
+            .then(|| bound(&amount, more.is_none(), less.or(more).unwrap_or(0)))
+    }
+
+    fn amount(&self, place: usize) -> Option<Amount> {
+        let before = self.currency(place);
+        let mut end = place + before.map_or(0, |(_, length)| length);
+        let mut digits =
+            self.tokens.get(end).filter(|token| token.kind == Kind::Number)?.text.clone();
+        end += 1;
+        let could_group = digits.len() <= 3;
+        while let Some(group) = self.tokens.get(end)
+            && could_group
+            && (group.kind, group.gap) == (Kind::Number, Gap::Space)
+            && group.text.split(['.', ',']).next().is_some_and(|group| group.len() == 3)
+            && (before.is_none() || group.text.starts_with('0'))
+        {
+            digits.push_str(&group.text);
+            end += 1;
+        }
+        let letter = self.has(end, &Role::ThousandLetter);
+        let thousand = self.has(end, &Role::Thousand).or(letter);
+        end += thousand.unwrap_or(0);
+        let scale = if thousand.is_some() { Decimal::ONE_THOUSAND } else { Decimal::ONE };
+        // In "13 $500" the sign belongs to the next number.
+        let after = self.currency(end).filter(|(_, length)| {
+            let next = self.tokens.get(end + length);
+            before.is_none()
+                && next.is_none_or(|next| (next.kind, next.gap) != (Kind::Number, Gap::None))
+        });
+        end += after.map_or(0, |(_, length)| length);
+        let currency = before.or(after).map(|(currency, _)| currency);
+        let needs = match (currency, letter) {
+            (Some(_), _) => Some(Evidence::None),
+            // "4K" is a resolution at least as often as a price.
+            (None, Some(_)) => self.evidence_needed_before(end).map(|_| Evidence::Strong),
+            (None, None) => self.evidence_needed_before(end),
+        };
+        Some(Amount { value: number(&digits)?.checked_mul(scale)?, currency, scale, needs, end })
+    }
+
+    /// `None` if the token at `place` is what the number before it counts.
+    fn evidence_needed_before(&self, place: usize) -> Option<Evidence> {
+        let Some(next) = self.tokens.get(place).filter(|next| next.gap < Gap::Dash) else {
+            return Some(Evidence::Weak);
+        };
+        let rest = &self.tokens[place..];
+        let is_grammar =
+            self.reading.role(rest, |role| (*role != Role::Unit).then_some(())).is_some();
+        if self.is_unit(place) || matches!(next.gap, Gap::None | Gap::Times) {
+            None
+        } else if is_grammar || next.kind != Kind::Word || self.catalog.brand_at(rest).is_some() {
+            Some(Evidence::Weak)
+        } else {
+            self.mention(place)
+                .map(|name| if name.is_product() { Evidence::Strong } else { Evidence::Weak })
+        }
+    }
+
+    fn currency(&self, place: usize) -> Option<(Currency, usize)> {
+        let rest = self.tokens.get(place..)?;
+        let named = self.reading.role(rest, |role| {
+            let Role::Currency(meanings) = role else { return None };
+            meanings
+                .iter()
+                .find(|currency| self.catalog.uses(**currency))
+                .or(meanings.first())
+                .copied()
+        });
+        let code = rest.first().filter(|token| token.kind == Kind::Word && token.text.len() == 3);
+        let code = || code?.text.parse().ok().filter(|currency| self.catalog.uses(*currency));
+        named.or_else(|| Some((code()?, 1)))
+    }
+}
+
+fn bound(amount: &Amount, is_max: bool, words_after: usize) -> (PriceBounds, usize) {
+    let (min, max) = ((!is_max).then_some(amount.value), is_max.then_some(amount.value));
+    (PriceBounds { min, max, currency: amount.currency }, amount.end + words_after)
+}
+
+/// No price has three decimals, so `1,200` and `1.200` are both thousands in any language.
+fn number(digits: &str) -> Option<Decimal> {
+    let (whole, fraction) = match digits.rsplit_once(['.', ',']) {
+        Some((whole, fraction)) if fraction.len() != 3 => (whole, fraction),
+        _ => (digits, "0"),
+    };
+    format!("{}.{fraction}", whole.replace(['.', ','], "")).parse().ok()
+}

@@ -1,0 +1,52 @@
+//! A table from runs of words to values.
+
+use foldhash::HashMap;
+
+use crate::token::{Gap, Token};
+
+pub(crate) struct Phrases<T> {
+    /// By first word: the other words and the value, longest phrase first.
+    entries: HashMap<String, Vec<(Vec<String>, T)>>,
+}
+
+impl<T> Default for Phrases<T> {
+    fn default() -> Self {
+        Self { entries: HashMap::default() }
+    }
+}
+
+impl<T> Phrases<T> {
+    pub(crate) fn insert(&mut self, words: impl IntoIterator<Item = String>, value: T) {
+        let mut words = words.into_iter();
+        let Some(first) = words.next() else { return };
+        let others: Vec<String> = words.collect();
+        let entries = self.entries.entry(first).or_default();
+        let place = entries.partition_point(|(longer, _)| longer.len() >= others.len());
+        entries.insert(place, (others, value));
+    }
+
+    /// The phrases that `tokens` starts with, longest first, each with its length. `word` gives
+    /// the form of the token at a place. No phrase spans a comma.
+    pub(crate) fn matches<'t, 'w>(
+        &'t self,
+        tokens: &'w [Token],
+        word: impl Fn(usize) -> &'w str,
+    ) -> impl Iterator<Item = (&'t T, usize)> {
+        let entries = if tokens.is_empty() { None } else { self.entries.get(word(0)) };
+        entries.into_iter().flatten().filter_map(move |(others, value)| {
+            let fits = |(other, place): (&String, usize)| {
+                tokens.get(place).is_some_and(|token| token.gap < Gap::Break)
+                    && word(place) == other
+            };
+            others.iter().zip(1..).all(fits).then_some((value, others.len() + 1))
+        })
+    }
+
+    pub(crate) fn starting_with(&self, word: &str) -> impl Iterator<Item = &T> {
+        self.entries.get(word).into_iter().flatten().map(|(_, value)| value)
+    }
+
+    pub(crate) fn values(&self) -> impl Iterator<Item = &T> {
+        self.entries.values().flatten().map(|(_, value)| value)
+    }
+}

@@ -1,0 +1,141 @@
+//! Options and attributes by what they mean: `Colour: Navy` is a blue, and `EU 43` is a 43.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    language::{Colors, LEXICON, Reading, Role},
+    token::{self, Kind, Token, tokenize},
+};
+
+/// What an option or attribute is about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Topic {
+    Color,
+    Size,
+    Other,
+}
+
+impl Topic {
+    /// `product_colour` and `Размер обуви` count; `size system` and `colour depth` do not.
+    pub(crate) fn of(name: &str) -> Self {
+        let words = tokenize(name);
+        let names = |role: Role| {
+            // The first language that knows the word says where in a name it must stand.
+            let verdict = LEXICON.languages.iter().find_map(|language| {
+                let has_role =
+                    |word: &Token| language.grammar.starting_with(&word.text).any(|r| *r == role);
+                let place = words.iter().position(has_role)?;
+                Some(place == if language.head_first { 0 } else { words.len() - 1 })
+            });
+            verdict.unwrap_or(false)
+        };
+        if names(Role::Color) {
+            Self::Color
+        } else if names(Role::Size) {
+            Self::Size
+        } else {
+            Self::Other
+        }
+    }
+}
+
+/// The colours that `tokens` name, by the names that `pick` accepts.
+pub(crate) fn colors_in(
+    reading: Reading,
+    tokens: &[Token],
+    pick: fn(&Role) -> Option<Colors>,
+) -> Colors {
+    let (mut colors, mut place) = (0, 0);
+    while place < tokens.len() {
+        let (color, length) = reading.role(&tokens[place..], pick).unwrap_or((0, 1));
+        (colors, place) = (colors | color, place + length);
+    }
+    colors
+}
+
+/// A size, such as `m` or `43`, in a system if one is named.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Size {
+    pub(crate) system: Option<String>,
+    pub(crate) label: String,
+}
+
+impl Size {
+    /// The size that `tokens` start with, and its length: `EU 43`, `43 EU`, `9.5`, `Large`.
+    pub(crate) fn read(reading: Reading, tokens: &[Token]) -> Option<(Self, usize)> {
+        let system_at = |place: usize| {
+            let rest = tokens.get(place..)?;
+            reading.starts_with(rest, &Role::SizeSystem).map(|_| rest[0].text.clone())
+        };
+        let before = system_at(0);
+        let start = usize::from(before.is_some());
+        let first = tokens.get(start)?;
+        let (label, length) = match reading.role(&tokens[start..], Role::size_label) {
+            Some((label, length)) => (label.to_owned(), length),
+            None if first.kind == Kind::Number => (first.plain().into_owned(), 1),
+            None => return None,
+        };
+        let after = system_at(start + length).filter(|_| before.is_none());
+        let length = start + length + usize::from(after.is_some());
+        Some((Self { system: before.or(after), label }, length))
+    }
+
+    /// The sizes that an option's value stands for: one, or several as in `S/M` and `EU 42, US 9`.
+    pub(crate) fn all_in(reading: Reading, value: &str) -> Vec<Self> {
+        let (tokens, mut sizes, mut place) = (tokenize(value), Vec::new(), 0);
+        while place < tokens.len() {
+            let starts_a_part = tokens[place].gap >= token::Gap::And;
+            match Self::read(reading, &tokens[place..]).filter(|_| starts_a_part) {
+                Some((size, length)) => {
+                    sizes.push(size);
+                    place += length;
+                }
+                // Something like `3x2 m` or `Queen` is a size only as a whole.
+                None => return vec![Self { system: None, label: token::key(value, " ") }],
+            }
+        }
+        sizes
+    }
+
+    /// EU 42 is not US 42, but a bare 42 may be either.
+    pub(crate) fn fits(&self, other: &Self) -> bool {
+        self.label == other.label
+            && (self.system.is_none() || other.system.is_none() || self.system == other.system)
+    }
+}
+
+impl std::fmt::Display for Size {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let system = self.system.as_ref().map(|system| format!("{system} ")).unwrap_or_default();
+        f.write_str(&format!("{system}{}", self.label).to_uppercase())
+    }
+}
+
+/// Whether two option names mean the same, such as `Colour` and `цвет`.
+pub fn same_option_name(one: &str, other: &str) -> bool {
+    let topic = Topic::of(one);
+    token::key(one, " ") == token::key(other, " ")
+        || (topic != Topic::Other && topic == Topic::of(other))
+}
+
+/// Whether two values of the option `name` mean the same, such as `Large` and `L`, or `grey` and
+/// `Gray`. A shade is not its family here: who asks for blue is not handed navy.
+pub fn same_option_value(name: &str, one: &str, other: &str) -> bool {
+    let read = |value: &str| {
+        let tokens = tokenize(value);
+        (Reading::detect(&tokens, ""), tokens)
+    };
+    let color = |value: &str| {
+        let (reading, tokens) = read(value);
+        reading.role(&tokens, Role::option_color).filter(|(_, length)| *length == tokens.len())
+    };
+    let size = |value: &str| Size::all_in(read(value).0, value);
+    let spelling =
+        |value: &str| tokenize(value).iter().map(|t| t.plain().into_owned()).collect::<Vec<_>>();
+    spelling(one) == spelling(other)
+        || match Topic::of(name) {
+            Topic::Color => color(one).zip(color(other)).is_some_and(|(a, b)| a.0 == b.0),
+            Topic::Size => size(one).iter().any(|a| size(other).iter().any(|b| a.fits(b))),
+            Topic::Other => false,
+        }
+}

@@ -1,0 +1,304 @@
+//! The limits that a request states. All must hold on one and the same variant.
+
+use std::{
+    collections::{HashMap, HashSet},
+    io,
+    ops::RangeInclusive,
+};
+
+use indexmap::IndexMap;
+use rust_decimal::{Decimal, prelude::ToPrimitive};
+use shopwright_domain::{Attributes, Currency, VariantId};
+
+use super::understanding::Query;
+use crate::{
+    Index, Limit, Request,
+    index::{Field, Listing, Offer, OptionValue, fact_term, pair_term},
+    intent::{Catalog, Excluded, PriceBounds},
+    language::{Colors, Reading, Role},
+    options::{Size, Topic},
+    token::{self, tokenize},
+};
+
+pub(super) struct Limits<'a> {
+    index: &'a Index,
+    reserved: &'a HashMap<VariantId, u32>,
+    pub(super) price: PriceBounds,
+    /// The prices allowed in each of the index's currencies, in minor units; empty if all are.
+    price_ranges: Vec<Option<RangeInclusive<i64>>>,
+    in_stock: bool,
+    wanted: Vec<Wanted>,
+    excluded_colors: Colors,
+    excluded_products: HashSet<u32>,
+}
+
+/// An option or attribute that a hit must have.
+struct Wanted {
+    name: String,
+    topic: Topic,
+    /// Which of the index's options will do.
+    options: Vec<bool>,
+    /// The products that have it as an attribute.
+    products: HashSet<u32>,
+}
+
+/// The variant that a product is shown by.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Fit {
+    pub(super) offer: usize,
+    /// In minor units; 0 is "price on request".
+    pub(super) price: i64,
+    pub(super) in_stock: bool,
+}
+
+pub(super) struct Miss {
+    pub(super) fit: Fit,
+    pub(super) breaks: Vec<Limit>,
+    price_gap: u64,
+}
+
+impl Miss {
+    pub(super) fn distance(&self) -> (usize, u64) {
+        (self.breaks.len(), self.price_gap)
+    }
+}
+
+impl<'a> Limits<'a> {
+    pub(super) fn new(
+        index: &'a Index,
+        request: &Request,
+        query: &Query<'_>,
+        reserved: &'a HashMap<VariantId, u32>,
+    ) -> io::Result<Self> {
+        let parsed = &query.parsed;
+        let stated = PriceBounds {
+            min: request.min_price,
+            max: request.max_price,
+            currency: request.currency,
+        };
+        let price =
+            Some(parsed.price.and(stated)).filter(|price| price.is_set()).unwrap_or_default();
+        let currencies = index.listings.currencies.iter().filter(|_| price.is_set());
+        let mut limits = Self {
+            index,
+            reserved,
+            price,
+            price_ranges: currencies.map(|currency| price_range(price, *currency)).collect(),
+            in_stock: request.in_stock || parsed.in_stock,
+            wanted: Vec::new(),
+            excluded_colors: 0,
+            excluded_products: HashSet::new(),
+        };
+        if parsed.colors != 0 {
+            limits.want("color", Topic::Color, |_, option| option.colors & parsed.colors != 0);
+        }
+        if !parsed.sizes.is_empty() {
+            limits.want("size", Topic::Size, |_, option| any_fits(&parsed.sizes, option));
+        }
+        let mut by_name: IndexMap<String, Vec<&(String, String)>> = IndexMap::new();
+        for attribute in &request.attributes {
+            by_name.entry(token::key(&attribute.0, "")).or_default().push(attribute);
+        }
+        for (key, attributes) in by_name {
+            limits.want_attribute(&key, &attributes)?;
+        }
+        limits.exclude(query)?;
+        Ok(limits)
+    }
+
+    fn want(
+        &mut self,
+        name: &str,
+        topic: Topic,
+        accepts: impl Fn(&(String, String), &OptionValue) -> bool,
+    ) {
+        let options = self.index.listings.options.iter().map(|(key, option)| accepts(key, option));
+        self.wanted.push(Wanted {
+            name: name.into(),
+            topic,
+            options: options.collect(),
+            products: HashSet::new(),
+        });
+    }
+
+    /// `attributes` share a name, and any of their values will do.
+    fn want_attribute(
+        &mut self,
+        name_key: &str,
+        attributes: &[&(String, String)],
+    ) -> io::Result<()> {
+        let name = &attributes[0].0;
+        let topic = Topic::of(name);
+        let (mut colors, mut sizes, mut keys, mut products) = (0, vec![], vec![], HashSet::new());
+        for (_, value) in attributes {
+            let tokens = tokenize(value);
+            let reading = Reading::detect(&tokens, "");
+            let color = reading
+                .role(&tokens, Role::option_color)
+                .filter(|(_, length)| *length == tokens.len());
+            colors |= color.map_or(0, |(color, _)| color);
+            sizes.extend(Size::all_in(reading, value));
+            keys.push(token::key(value, " "));
+            if let Some(fact) = fact_term(name, value) {
+                self.index
+                    .keywords
+                    .each(Field::Facts, &fact, |place, _| _ = products.insert(place))?;
+            }
+        }
+        self.want(name, topic, |(its_name, its_value), option| {
+            let same_name = option.topic == topic
+                && (topic != Topic::Other || token::key(its_name, "") == name_key);
+            same_name
+                && (option.colors & colors != 0
+                    || any_fits(&sizes, option)
+                    || keys.contains(&token::key(its_value, " ")))
+        });
+        self.wanted.last_mut().into_iter().for_each(|wanted| wanted.products.extend(&products));
+        Ok(())
+    }
+
+    fn exclude(&mut self, query: &Query<'_>) -> io::Result<()> {
+        for exclusion in &query.parsed.excluded {
+            let mut terms: Vec<(Field, String)> = Vec::new();
+            let fields: &[Field] = match &exclusion.what {
+                Excluded::Color(colors) => {
+                    self.excluded_colors |= colors;
+                    continue;
+                }
+                Excluded::Brand => &[Field::Brand, Field::Title],
+                Excluded::Words(senses) => {
+                    let fields = [Field::Concepts, Field::Mentions];
+                    terms.extend(
+                        senses.iter().flat_map(|sense| fields.map(|f| (f, sense.id().to_owned()))),
+                    );
+                    &Field::TEXT
+                }
+            };
+            let tokens = &query.tokens[exclusion.span.clone()];
+            for reading in self.index.readings() {
+                match tokens {
+                    [word] => {
+                        terms.extend(fields.iter().map(|f| (*f, reading.stem(word).into_owned())))
+                    }
+                    [first, second, ..] => {
+                        terms.push((Field::Pairs, pair_term(first, second, &reading.stem(second))))
+                    }
+                    [] => {}
+                }
+            }
+            let words: Vec<_> = tokens.iter().map(|token| token.plain()).collect();
+            terms.extend(fact_term("brand", &words.join(" ")).map(|fact| (Field::Facts, fact)));
+            for (field, term) in terms {
+                self.index
+                    .keywords
+                    .each(field, &term, |place, _| _ = self.excluded_products.insert(place))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The cheapest variant within the limits, one in stock if there is any.
+    pub(super) fn fit(&self, place: u32) -> Option<Fit> {
+        let fits = self.offers_within(place).map(|(_, fit)| fit);
+        fits.min_by_key(|fit| (!fit.in_stock, fit.price == 0, fit.price))
+    }
+
+    /// The variant that comes closest. What the shopper excluded is not offered even as a miss.
+    pub(super) fn closest_miss(&self, place: u32) -> Option<Miss> {
+        let listing = self.listing(place);
+        let miss = |(offer, fit): (&Offer, Fit)| {
+            let price_gap = self.price_gap(listing, offer);
+            let lacking = self.wanted.iter().filter(|wanted| !wanted.is_met(place, listing, offer));
+            let mut breaks: Vec<Limit> =
+                lacking.map(|wanted| Limit::Attribute(wanted.name.clone())).collect();
+            breaks.extend((price_gap > 0).then_some(Limit::Price));
+            breaks.extend((self.in_stock && !fit.in_stock).then_some(Limit::InStock));
+            Miss { fit, breaks, price_gap }
+        };
+        self.offers(place).map(miss).min_by_key(|miss| (miss.distance(), !miss.fit.in_stock))
+    }
+
+    /// The options that were asked for and that all variants within the limits share.
+    pub(super) fn settled_options(&self, place: u32) -> Attributes {
+        let table = &self.index.listings.options;
+        let offers: Vec<&Offer> = self.offers_within(place).map(|(offer, _)| offer).collect();
+        let is_asked = |option: usize| {
+            self.wanted
+                .iter()
+                .any(|wanted| wanted.options[option] && wanted.topic == table[option].topic)
+        };
+        let first = offers.first().into_iter().flat_map(|offer| &offer.options);
+        first
+            .filter(|option| {
+                is_asked(**option as usize) && offers.iter().all(|o| o.options.contains(option))
+            })
+            .filter_map(|option| table.get_index(*option as usize).map(|(key, _)| key.clone()))
+            .collect()
+    }
+
+    fn listing(&self, place: u32) -> &'a Listing {
+        &self.index.listings.rows[place as usize]
+    }
+
+    /// The variants that nothing excludes.
+    fn offers(&self, place: u32) -> impl Iterator<Item = (&'a Offer, Fit)> {
+        let listing = self.listing(place);
+        let offers: &[Offer] =
+            if self.excluded_products.contains(&place) { &[] } else { &listing.offers };
+        let has_excluded_color = move |offer: &Offer| {
+            let mut options = offer.options.iter().chain(&listing.traits);
+            self.excluded_colors != 0
+                && options.any(|o| {
+                    self.index.listings.options[*o as usize].colors & self.excluded_colors != 0
+                })
+        };
+        offers.iter().enumerate().filter(move |(_, offer)| !has_excluded_color(offer)).map(
+            |(number, offer)| {
+                let in_stock =
+                    offer.stock.less(self.reserved.get(&offer.id).copied().unwrap_or(0)).any();
+                (offer, Fit { offer: number, price: offer.price, in_stock })
+            },
+        )
+    }
+
+    fn offers_within(&self, place: u32) -> impl Iterator<Item = (&'a Offer, Fit)> {
+        let listing = self.listing(place);
+        self.offers(place).filter(move |(offer, fit)| {
+            (fit.in_stock || !self.in_stock)
+                && self.price_gap(listing, offer) == 0
+                && self.wanted.iter().all(|wanted| wanted.is_met(place, listing, offer))
+        })
+    }
+
+    /// How far the price lies outside the bounds. One on request is never within them.
+    fn price_gap(&self, listing: &Listing, offer: &Offer) -> u64 {
+        match self.price_ranges.get(listing.currency as usize) {
+            None => 0,
+            Some(Some(range)) if offer.price > 0 => {
+                (range.start() - offer.price).max(offer.price - range.end()).max(0).unsigned_abs()
+            }
+            Some(_) => u64::MAX,
+        }
+    }
+}
+
+impl Wanted {
+    fn is_met(&self, place: u32, listing: &Listing, offer: &Offer) -> bool {
+        offer.options.iter().chain(&listing.traits).any(|option| self.options[*option as usize])
+            || self.products.contains(&place)
+    }
+}
+
+fn any_fits(sizes: &[Size], option: &OptionValue) -> bool {
+    option.sizes.iter().any(|on_sale| sizes.iter().any(|size| size.fits(on_sale)))
+}
+
+/// `None` if the bounds are in another currency: no exchange rate is invented.
+fn price_range(bounds: PriceBounds, currency: Currency) -> Option<RangeInclusive<i64>> {
+    let minor = |major: Decimal| {
+        major.max(Decimal::ZERO).saturating_mul(10_i64.pow(currency.decimals()).into())
+    };
+    let min = bounds.min.map_or(0, |min| minor(min).ceil().to_i64().unwrap_or(i64::MAX));
+    let max = bounds.max.and_then(|max| minor(max).floor().to_i64()).unwrap_or(i64::MAX);
+    bounds.currency.is_none_or(|named| named == currency).then_some(min..=max)
+}

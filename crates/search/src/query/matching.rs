@@ -1,0 +1,203 @@
+//! Finds the products that have a query's words, and scores them by BM25F.
+//!
+//! A word's spellings, synonyms and translations count as one term, so a rare synonym does not
+//! outweigh the word that was typed.
+
+use std::io;
+
+use super::{scope::Scope, understanding::Query};
+use crate::{
+    Index, Match,
+    index::{Field, pair_term},
+    intent::{Catalog, Word},
+    token::{Gap, Token},
+};
+
+/// BM25's k1: how soon more occurrences of a word stop counting.
+const SATURATION: f32 = 1.2;
+/// What two query words side by side in a title add, as a share of their weight.
+const PAIR_BONUS: f32 = 0.15;
+/// What being the thing sought adds, as a share of the weight of all the words.
+const KIND_BONUS: f32 = 0.2;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Candidate {
+    /// Its place among the listings.
+    pub(super) place: u32,
+    pub(super) score: f32,
+    /// A bit for each query word that it has.
+    pub(super) words: u32,
+    /// Those that it has in its title, brand, category or tags.
+    pub(super) strong: u32,
+    /// It is the kind of thing that the query seeks.
+    pub(super) is_kind: bool,
+    pub(super) matched: Match,
+}
+
+impl Candidate {
+    pub(super) fn new(place: u32, matched: Match) -> Self {
+        Self { place, score: 0.0, words: 0, strong: 0, is_kind: false, matched }
+    }
+}
+
+/// Candidates, and sets of query words as bits.
+pub(super) struct Matches {
+    pub(super) candidates: Vec<Candidate>,
+    /// What a full match has.
+    pub(super) required: u32,
+    /// What no product has.
+    pub(super) unknown: u32,
+    /// What turned out to be sizes.
+    pub(super) sizes: u32,
+}
+
+/// Candidates that can be looked up by place.
+struct Tally {
+    /// For each listing, its candidate's position plus one.
+    positions: Vec<u32>,
+    candidates: Vec<Candidate>,
+}
+
+impl Tally {
+    fn get(&mut self, place: u32) -> Option<&mut Candidate> {
+        let position = self.positions.get(place as usize)?.checked_sub(1)?;
+        self.candidates.get_mut(position as usize)
+    }
+
+    fn position(&mut self, place: u32) -> usize {
+        let position = &mut self.positions[place as usize];
+        if *position == 0 {
+            self.candidates.push(Candidate::new(place, Match::SomeWords));
+            *position = self.candidates.len() as u32;
+        }
+        *position as usize - 1
+    }
+}
+
+pub(super) fn find(index: &Index, query: &Query<'_>, scope: &Scope) -> io::Result<Matches> {
+    let required = query.required_words();
+    let (mut candidates, unknown) = if query.parsed.words.is_empty() && query.by_code.is_empty() {
+        ((0..index.len() as u32).map(|place| Candidate::new(place, Match::AllWords)).collect(), 0)
+    } else {
+        score(index, query)?
+    };
+    candidates.retain(|candidate| {
+        let has_a_word = candidate.words & required != 0 || candidate.matched < Match::SomeWords;
+        has_a_word && scope.contains(index, candidate.place)
+    });
+    Ok(Matches { candidates, required, unknown, sizes: 0 })
+}
+
+/// The candidates, and the words that none has.
+fn score(index: &Index, query: &Query<'_>) -> io::Result<(Vec<Candidate>, u32)> {
+    let mut tally = Tally { positions: vec![0; index.len()], candidates: Vec::new() };
+    let (mut rarities, mut unknown) = (Vec::new(), 0);
+    let (mut frequencies, mut holders) = (Vec::new(), Vec::new());
+    for (number, word) in query.parsed.words.iter().enumerate() {
+        let bit = 1 << number;
+        for (field, term) in terms_of(index, query, word) {
+            let strong = if field.is_strong() { bit } else { 0 };
+            index.keywords.each(field, &term, |place, frequency| {
+                let position = tally.position(place);
+                let candidate = &mut tally.candidates[position];
+                if position == frequencies.len() {
+                    frequencies.push(0.0);
+                }
+                if candidate.words & bit == 0 {
+                    holders.push(position);
+                }
+                candidate.words |= bit;
+                candidate.strong |= strong;
+                frequencies[position] += frequency;
+            })?;
+        }
+        let (with, without) = (holders.len() as f32, (index.len() - holders.len()) as f32);
+        let rarity =
+            if holders.is_empty() { 0.0 } else { (1.0 + (without + 0.5) / (with + 0.5)).ln() };
+        unknown |= if holders.is_empty() { bit } else { 0 };
+        for position in holders.drain(..) {
+            let frequency = std::mem::take(&mut frequencies[position]);
+            tally.candidates[position].score += rarity * frequency / (frequency + SATURATION);
+        }
+        rarities.push(rarity);
+    }
+    reward_pairs(index, query, &rarities, &mut tally)?;
+    reward_kind(index, query, KIND_BONUS * rarities.iter().sum::<f32>(), &mut tally)?;
+    for place in &query.by_code {
+        let position = tally.position(*place);
+        tally.candidates[position].matched = Match::Code;
+    }
+    Ok((tally.candidates, unknown))
+}
+
+/// Every term that counts as `word`.
+fn terms_of(index: &Index, query: &Query<'_>, word: &Word) -> Vec<(Field, String)> {
+    let token = &query.tokens[word.place];
+    let neighbours = [word.place.checked_sub(1), Some(word.place)].into_iter().flatten();
+    let compounds: Vec<Token> = neighbours.filter_map(|first| compound(query, first)).collect();
+    let mut terms = Vec::new();
+    let mut add = |field: Field, term: &str| {
+        if !terms.iter().any(|(f, t)| *f == field && t == term) {
+            terms.push((field, term.to_owned()));
+        }
+    };
+    for reading in index.readings() {
+        let stem = reading.stem(token);
+        Field::TEXT.into_iter().for_each(|field| add(field, &stem));
+        // A short word is too easily two pieces of other words.
+        if token.text.len() > 4 || token.text.contains(char::is_numeric) {
+            add(Field::Pairs, &stem);
+        }
+        for compound in &compounds {
+            let stem = reading.stem(compound);
+            [Field::Title, Field::Brand, Field::Category].into_iter().for_each(|f| add(f, &stem));
+        }
+    }
+    for sense in &word.senses {
+        [Field::Concepts, Field::Mentions].into_iter().for_each(|field| add(field, sense.id()));
+    }
+    terms
+}
+
+/// The query words at `first` and after it, written as one.
+fn compound(query: &Query<'_>, first: usize) -> Option<Token> {
+    let is_word = |place: usize| query.parsed.words.iter().any(|word| word.place == place);
+    let (one, other) = (&query.tokens[first], query.tokens.get(first + 1)?);
+    let can_join = is_word(first) && is_word(first + 1) && other.gap <= Gap::Space;
+    can_join.then(|| Token { text: pair_term(one, other, &other.text), ..one.clone() })
+}
+
+fn reward_pairs(
+    index: &Index,
+    query: &Query<'_>,
+    rarities: &[f32],
+    tally: &mut Tally,
+) -> io::Result<()> {
+    for (words, rarities) in query.parsed.words.windows(2).zip(rarities.windows(2)) {
+        let (first, second) = (&query.tokens[words[0].place], &query.tokens[words[1].place]);
+        let bonus = PAIR_BONUS * (rarities[0] + rarities[1]);
+        let pairs =
+            index.readings().iter().map(|reading| pair_term(first, second, &reading.stem(second)));
+        let mut pairs: Vec<String> = pairs.collect();
+        pairs.sort_unstable();
+        pairs.dedup();
+        for pair in pairs {
+            index.keywords.each(Field::Pairs, &pair, |place, _| {
+                tally.get(place).into_iter().for_each(|candidate| candidate.score += bonus);
+            })?;
+        }
+    }
+    Ok(())
+}
+
+fn reward_kind(index: &Index, query: &Query<'_>, bonus: f32, tally: &mut Tally) -> io::Result<()> {
+    for sense in query.parsed.heads.iter().flat_map(|head| &head.senses) {
+        index.keywords.each(Field::Kinds, sense.id(), |place, _| {
+            if let Some(candidate) = tally.get(place).filter(|candidate| !candidate.is_kind) {
+                candidate.is_kind = true;
+                candidate.score += bonus;
+            }
+        })?;
+    }
+    Ok(())
+}

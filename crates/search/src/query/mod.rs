@@ -1,0 +1,130 @@
+//! One search, step by step: understand the words, find the products that have them, decide which
+//! of those answer the query, hold them to its limits, and put them in order.
+
+mod admission;
+mod facets;
+mod limits;
+mod matching;
+mod ranking;
+mod scope;
+mod understanding;
+
+use std::collections::HashMap;
+
+use shopwright_domain::{Attributes, Money, VariantId};
+
+use self::{
+    limits::{Fit, Limits},
+    matching::Candidate,
+    scope::Scope,
+    understanding::Query,
+};
+use crate::{Hit, Index, IndexError, Meaning, NearMiss, Request, Results, Sort, index::Listing};
+
+const NEAR_MISSES: usize = 3;
+
+/// A product that answers the query within its limits.
+struct Found {
+    candidate: Candidate,
+    fit: Fit,
+}
+
+impl Index {
+    /// Searches by keywords alone, and takes each product's stock as the store counts it.
+    pub fn search(&self, request: &Request) -> Result<Results, IndexError> {
+        self.search_with(request, None, &HashMap::new())
+    }
+
+    /// Searches by keywords and, given vectors, by meaning. `reserved` units do not count as stock.
+    pub fn search_with(
+        &self,
+        request: &Request,
+        meaning: Option<Meaning<'_>>,
+        reserved: &HashMap<VariantId, u32>,
+    ) -> Result<Results, IndexError> {
+        let mut query = Query::understand(self, request)?;
+        let scope = Scope::new(self, request);
+        let mut matches = matching::find(self, &query, &scope)?;
+        query.settle_sizes(self, &mut matches);
+        let limits = Limits::new(self, request, &query, reserved)?;
+        let sort = request.sort.or(query.parsed.sort).unwrap_or_default();
+        let mut intent = query.intent(&matches, &limits, sort);
+
+        let is_weak = admission::admit(self, &query, &scope, &mut matches, meaning);
+        if sort != Sort::Relevance || limits.price.is_set() {
+            admission::narrow_to_what_is_sought(self, &query, &mut matches);
+        }
+        if !matches.candidates.iter().any(|candidate| candidate.is_kind) {
+            intent.category = None;
+        }
+        let within_limits = |candidate: &Candidate| {
+            Some(Found { candidate: *candidate, fit: limits.fit(candidate.place)? })
+        };
+        let mut found: Vec<Found> = matches.candidates.iter().filter_map(within_limits).collect();
+        let near_misses = if found.is_empty() {
+            self.near_misses(matches.candidates, &limits)
+        } else {
+            Vec::new()
+        };
+
+        let wanted = request.offset.saturating_add(request.limit);
+        ranking::order(self, &query, meaning, sort, &mut found, wanted);
+        let page = found.iter().skip(request.offset).take(request.limit);
+        let wants_encoder = is_weak && meaning.is_some_and(|meaning| meaning.query.is_none());
+        Ok(Results {
+            intent,
+            hits: page.map(|found| self.hit(found, &limits)).collect(),
+            total: found.len(),
+            near_misses,
+            facets: facets::count(
+                &self.listings,
+                found.iter().map(|found| self.listing(&found.candidate)),
+            ),
+            used_vectors: meaning.is_some(),
+            text_to_embed: wants_encoder.then(|| query.text_to_embed()),
+        })
+    }
+
+    fn listing(&self, candidate: &Candidate) -> &Listing {
+        &self.listings.rows[candidate.place as usize]
+    }
+
+    /// Those that break the fewest limits, and the price by the least.
+    fn near_misses(&self, candidates: Vec<Candidate>, limits: &Limits<'_>) -> Vec<NearMiss> {
+        let closest =
+            |candidate: Candidate| Some((limits.closest_miss(candidate.place)?, candidate));
+        let mut misses: Vec<_> = candidates.into_iter().filter_map(closest).collect();
+        misses.sort_by(|(a, of_a), (b, of_b)| {
+            (of_a.matched, a.distance())
+                .cmp(&(of_b.matched, b.distance()))
+                .then(of_b.score.total_cmp(&of_a.score))
+        });
+        let near_miss = |(miss, candidate): (limits::Miss, Candidate)| {
+            let product = self.hit(&Found { candidate, fit: miss.fit }, limits);
+            NearMiss { product: Hit { options: Attributes::new(), ..product }, breaks: miss.breaks }
+        };
+        misses.into_iter().take(NEAR_MISSES).map(near_miss).collect()
+    }
+
+    fn hit(&self, found: &Found, limits: &Limits<'_>) -> Hit {
+        let (tables, listing) = (&self.listings, self.listing(&found.candidate));
+        let currency = tables.currencies[listing.currency as usize];
+        let offer = &listing.offers[found.fit.offer];
+        let money = |minor| Money::from_minor(minor, currency).ok().and_then(Money::non_zero);
+        Hit {
+            id: listing.id,
+            store: tables.stores[listing.store as usize].clone(),
+            source_id: listing.source_id.to_string(),
+            title: listing.title.to_string(),
+            brand: listing.brand.map(|brand| tables.brands[brand as usize].clone()),
+            image: listing.image.as_deref().map(String::from),
+            rating: listing.rating,
+            price: money(offer.price),
+            former_price: money(offer.former_price),
+            currency,
+            in_stock: found.fit.in_stock,
+            options: limits.settled_options(found.candidate.place),
+            matched: found.candidate.matched,
+        }
+    }
+}

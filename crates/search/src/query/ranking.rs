@@ -1,0 +1,107 @@
+//! Puts hits in order. For relevance, the best keyword hits are scored again with their vectors.
+
+use std::cmp::Ordering;
+
+use super::{Found, understanding::Query};
+use crate::{Index, Match, Meaning, Sort, vectors::Probe};
+
+/// How many of the best keyword hits are compared with the query's vector.
+const RESCORED: usize = 100;
+/// The best keyword hits say what the query means in this catalog.
+const FEEDBACK_HITS: usize = 10;
+const FEEDBACK_WEIGHT: f32 = 0.5;
+/// What a cosine of 1 adds to a keyword score of 1, the best one's.
+const MEANING_WEIGHT: f32 = 1.0;
+/// What is left of a score when the product is sold out.
+const SOLD_OUT_FACTOR: f32 = 0.9;
+
+/// Orders at least the first `wanted` of `found`. The order does not depend on `wanted`, so pages
+/// fit together.
+pub(super) fn order(
+    index: &Index,
+    query: &Query<'_>,
+    meaning: Option<Meaning<'_>>,
+    sort: Sort,
+    found: &mut [Found],
+    wanted: usize,
+) {
+    let best = found.iter().map(|found| found.candidate.score).fold(f32::MIN_POSITIVE, f32::max);
+    let query_probe =
+        meaning.and_then(|meaning| Some((meaning.vectors, Probe::new(meaning.query?))));
+    for Found { candidate, fit } in found.iter_mut() {
+        candidate.score /= best;
+        // With weak keywords, a hit that has none of them may be the best, so all are compared.
+        if let Some((vectors, probe)) = &query_probe {
+            let similarity = vectors.similarity(candidate.place as usize, probe).unwrap_or(0.0);
+            candidate.score = 0.3 * candidate.score + similarity;
+        }
+        candidate.score *= if fit.in_stock { 1.0 } else { SOLD_OUT_FACTOR };
+    }
+    let listing = |found: &Found| index.listing(&found.candidate);
+    let by_rating = |a: &Found, b: &Found| {
+        listing(b).rating.unwrap_or(0.0).total_cmp(&listing(a).rating.unwrap_or(0.0))
+    };
+    let by_relevance = |a: &Found, b: &Found| {
+        let is_code = |found: &Found| found.candidate.matched == Match::Code;
+        (is_code(b).cmp(&is_code(a)))
+            .then(b.candidate.score.total_cmp(&a.candidate.score))
+            .then(b.fit.in_stock.cmp(&a.fit.in_stock))
+            .then_with(|| by_rating(a, b))
+            .then(a.candidate.place.cmp(&b.candidate.place))
+    };
+    match sort {
+        Sort::Relevance => {
+            sort_first(found, wanted.max(RESCORED), by_relevance);
+            if let Some(meaning) =
+                meaning.filter(|_| query_probe.is_none() && !query.parsed.words.is_empty())
+            {
+                let rescored = found.len().min(RESCORED);
+                rescore(index, query, meaning, &mut found[..rescored]);
+                found[..rescored].sort_unstable_by(by_relevance);
+            }
+        }
+        Sort::Rating => {
+            sort_first(found, wanted, |a, b| by_rating(a, b).then_with(|| by_relevance(a, b)))
+        }
+        Sort::PriceAscending | Sort::PriceDescending => {
+            // The currency of the best match comes first.
+            let leading =
+                found.iter().min_by(|a, b| by_relevance(a, b)).map(|f| listing(f).currency);
+            let sign = if sort == Sort::PriceAscending { 1 } else { -1 };
+            let key = |found: &Found| {
+                let (currency, price) = (listing(found).currency, found.fit.price);
+                (price == 0, Some(currency) != leading, currency, sign * price)
+            };
+            sort_first(found, wanted, |a, b| key(a).cmp(&key(b)).then_with(|| by_relevance(a, b)));
+        }
+    }
+}
+
+fn sort_first(found: &mut [Found], count: usize, compare: impl Fn(&Found, &Found) -> Ordering) {
+    let count = count.min(found.len());
+    if count < found.len() {
+        found.select_nth_unstable_by(count, &compare);
+    }
+    found[..count].sort_unstable_by(compare);
+}
+
+/// The query's vector is made without the encoder, from the stored vectors of its words and of
+/// its best keyword hits.
+fn rescore(index: &Index, query: &Query<'_>, meaning: Meaning<'_>, found: &mut [Found]) {
+    let embedded = index.vocabulary.embedded();
+    let words = query.parsed.words.iter().map(|word| &query.tokens[word.place].text);
+    let words = words.filter_map(|word| embedded.binary_search(word).ok());
+    let words: Vec<usize> = words.map(|place| index.len() + place).collect();
+    let best: Vec<usize> =
+        found.iter().take(FEEDBACK_HITS).map(|f| f.candidate.place as usize).collect();
+    let probe = meaning.vectors.blend(&[(&words, 1.0), (&best, FEEDBACK_WEIGHT)]);
+    let similarity =
+        |found: &Found| meaning.vectors.similarity(found.candidate.place as usize, &probe);
+    let similarities: Vec<Option<f32>> = found.iter().map(similarity).collect();
+    // A product whose vector is still being made is taken to be average.
+    let known = similarities.iter().flatten();
+    let average = known.clone().sum::<f32>() / known.count().max(1) as f32;
+    for (found, similarity) in found.iter_mut().zip(similarities) {
+        found.candidate.score += MEANING_WEIGHT * similarity.unwrap_or(average);
+    }
+}

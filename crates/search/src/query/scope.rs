@@ -1,0 +1,73 @@
+//! The part of the catalog that a request looks at: its store, category and brand.
+
+use crate::{
+    Index, Request,
+    intent::Catalog,
+    language::Reading,
+    token::{self, tokenize},
+};
+
+/// For each of the three, which values are in scope; `None` if all are.
+pub(super) struct Scope {
+    stores: Option<Vec<bool>>,
+    categories: Option<Vec<bool>>,
+    brands: Option<Vec<bool>>,
+}
+
+impl Scope {
+    pub(super) fn new(index: &Index, request: &Request) -> Self {
+        let tables = &index.listings;
+        let stores = |wanted| tables.stores.iter().map(|store| store == wanted).collect();
+        let brands =
+            |wanted: String| tables.brands.iter().map(|b| token::key(b, "") == wanted).collect();
+        Self {
+            stores: request.store.as_ref().map(stores),
+            categories: request.category.as_deref().map(|wanted| categories(index, wanted)),
+            brands: request.brand.as_deref().map(|brand| token::key(brand, "")).map(brands),
+        }
+    }
+
+    pub(super) fn contains(&self, index: &Index, place: u32) -> bool {
+        let listing = || &index.listings.rows[place as usize];
+        let holds = |values: &[bool], value: Option<u32>| value.is_some_and(|v| values[v as usize]);
+        self.stores.as_deref().is_none_or(|stores| holds(stores, Some(listing().store)))
+            && self
+                .categories
+                .as_deref()
+                .is_none_or(|categories| holds(categories, listing().category))
+            && self.brands.as_deref().is_none_or(|brands| holds(brands, listing().brand))
+    }
+}
+
+/// The categories that are named `wanted`, or lie below one that is. If none is, those whose path
+/// has all its words, or names the same thing.
+fn categories(index: &Index, wanted: &str) -> Vec<bool> {
+    let paths = &index.listings.categories;
+    let key = token::key(wanted, "");
+    let is_named = |path: &Vec<String>| {
+        let levels: Vec<String> = path.iter().map(|level| token::key(level, "")).collect();
+        (0..levels.len())
+            .any(|first| (first..levels.len()).any(|last| levels[first..=last].concat() == key))
+    };
+    let named: Vec<bool> = paths.iter().map(is_named).collect();
+    let tokens = tokenize(wanted);
+    if named.contains(&true) || tokens.is_empty() {
+        return named;
+    }
+    let own = Reading::detect(&tokens, "");
+    let concept =
+        own.mention(&tokens, &own.stems(&tokens), 0).filter(|name| name.span.len() == tokens.len());
+    let is_about_it = |path: &Vec<String>| {
+        let path = tokenize(&path.join(", "));
+        index.readings().iter().any(|reading| {
+            let stems = reading.stems(&path);
+            let mut named =
+                reading.mentions(&path, &stems).into_iter().flat_map(|m| m.senses[0].lineage());
+            reading.stems(&tokens).iter().all(|stem| stems.contains(stem))
+                || concept
+                    .as_ref()
+                    .is_some_and(|concept| named.any(|c| concept.senses.contains(&c)))
+        })
+    };
+    paths.iter().map(is_about_it).collect()
+}

@@ -1,0 +1,216 @@
+//! A query read against one catalog: its codes found, its typos corrected, its parts parsed.
+
+use std::{io, ops::Range};
+
+use super::{limits::Limits, matching::Matches};
+use crate::{
+    Index, Intent, Request, Sort,
+    index::{Field, Listings},
+    intent::{self, Catalog, Parsed, Part, Word},
+    language::{LEXICON, Mention, Palette, Reading},
+    options::Size,
+    token::{self, Gap, Kind, Token, tokenize},
+};
+
+/// One bit is kept for each word.
+const MAX_WORDS: usize = u32::BITS as usize;
+const MAX_TOKENS: usize = 200;
+/// How far from the sizes on sale a bare number may be and still be taken for one.
+const SIZE_TOLERANCE: f32 = 0.2;
+
+pub(super) struct Query<'a> {
+    text: &'a str,
+    pub(super) tokens: Vec<Token>,
+    reading: Reading,
+    pub(super) parsed: Parsed,
+    /// The products whose code the query holds.
+    pub(super) by_code: Vec<u32>,
+    corrections: Vec<(String, String)>,
+}
+
+impl<'a> Query<'a> {
+    pub(super) fn understand(index: &Index, request: &'a Request) -> io::Result<Self> {
+        let text = request.query.as_str();
+        let mut tokens = tokenize(text);
+        tokens.truncate(MAX_TOKENS);
+        let by_code = find_codes(index, text)?;
+        let corrections = if by_code.is_empty() { correct(index, &mut tokens) } else { Vec::new() };
+        let usual = request.language.as_deref().or(index.readings().first().map(|r| r.main().code));
+        let reading = Reading::detect(&tokens, usual.unwrap_or_default());
+        let mut parsed = intent::parse(&tokens, reading, index);
+        parsed.words.truncate(MAX_WORDS);
+        // In "saw blade" the known noun is not the thing sought.
+        let runs_on = |head: &Mention| {
+            let next = parsed.words.iter().find(|word| word.place == head.span.end);
+            next.is_some_and(|word| {
+                let next = &tokens[word.place];
+                let is_unknown = word.part == Part::Plain && word.senses.is_empty();
+                is_unknown
+                    && next.gap <= Gap::Space
+                    && !reading.language_of(next).head_first
+                    && !reading.ends_a_name(&tokens[word.place..])
+                    && !parsed.possible_sizes.iter().any(|(_, span)| span.contains(&word.place))
+            })
+        };
+        if parsed.heads.last().is_some_and(runs_on) {
+            parsed.heads.clear();
+        }
+        Ok(Self { text, tokens, reading, parsed, by_code, corrections })
+    }
+
+    /// The bits of the words that `pick` accepts.
+    pub(super) fn words_where(&self, pick: impl Fn(&Word) -> bool) -> u32 {
+        let words = self.parsed.words.iter().enumerate();
+        words.filter(|(_, word)| pick(word)).fold(0, |bits, (bit, _)| bits | 1 << bit)
+    }
+
+    fn words_in(&self, span: &Range<usize>) -> u32 {
+        self.words_where(|word| span.contains(&word.place))
+    }
+
+    /// The bits of the words that name what is sought.
+    pub(super) fn head_words(&self) -> u32 {
+        self.parsed.heads.iter().fold(0, |bits, head| bits | self.words_in(&head.span))
+    }
+
+    /// The bits of the words that a product must have to match in full, until sizes are settled.
+    pub(super) fn required_words(&self) -> u32 {
+        let searched = self.words_where(|word| word.part != Part::Color);
+        let open =
+            self.parsed.possible_sizes.iter().fold(0, |bits, (_, span)| bits | self.words_in(span));
+        if searched & !open == 0 { searched } else { searched & !open }
+    }
+
+    /// A bare "43" or "M" is a size if the best matches come in such sizes and none is named so.
+    pub(super) fn settle_sizes(&mut self, index: &Index, matches: &mut Matches) {
+        let known = matches.required;
+        for (size, span) in std::mem::take(&mut self.parsed.possible_sizes) {
+            let bits = self.words_in(&span);
+            let most = matches.candidates.iter().map(|c| (c.words & known).count_ones()).max();
+            let mut best =
+                matches.candidates.iter().filter(|c| Some((c.words & known).count_ones()) == most);
+            let comes_in_it = best.clone().any(|candidate| {
+                let options = Listings::options_of(index.listing(candidate));
+                let mut sizes =
+                    options.flat_map(|option| &index.listings.options[option as usize].sizes);
+                sizes.any(|on_sale| is_comparable(&size, on_sale))
+            });
+            if bits & known == 0 && comes_in_it && !best.any(|c| c.strong & bits == bits) {
+                self.parsed.sizes.push(size);
+                matches.sizes |= bits;
+            } else {
+                matches.required |= bits;
+            }
+        }
+    }
+
+    fn written(&self, span: &Range<usize>) -> &str {
+        &self.text[self.tokens[span.start].span.start..self.tokens[span.end - 1].span.end]
+    }
+
+    /// The words that describe the product, as they were typed unless they were typos.
+    pub(super) fn text_to_embed(&self) -> String {
+        let (first, last) = (self.parsed.words.first(), self.parsed.words.last());
+        let span = first.map_or(0, |word| word.place)..last.map_or(0, |word| word.place + 1);
+        let is_kept = |place: &usize| {
+            self.parsed.words.iter().any(|word| word.place == *place)
+                || self
+                    .reading
+                    .role(&self.tokens[*place..], |role| role.is_glue().then_some(()))
+                    .is_some()
+        };
+        let words = span.filter(is_kept).map(|place| {
+            let token = &self.tokens[place];
+            let corrected = self.corrections.iter().any(|(_, to)| *to == token.text);
+            if corrected { &token.text } else { &self.text[token.span.clone()] }
+        });
+        words.collect::<Vec<_>>().join(" ").to_lowercase()
+    }
+
+    pub(super) fn intent(&self, matches: &Matches, limits: &Limits<'_>, sort: Sort) -> Intent {
+        let words = |bits: u32| {
+            let words =
+                self.parsed.words.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1);
+            words.map(|(_, word)| self.tokens[word.place].text.clone()).collect()
+        };
+        Intent {
+            language: self.reading.main().code,
+            terms: words(!matches.sizes),
+            category: self.parsed.heads.last().map(|head| head.senses[0].id()),
+            min_price: limits.price.min,
+            max_price: limits.price.max,
+            currency: limits.price.currency,
+            sort,
+            colors: Palette::names(self.parsed.colors),
+            sizes: self.parsed.sizes.iter().map(Size::to_string).collect(),
+            excluded: self
+                .parsed
+                .excluded
+                .iter()
+                .map(|e| self.written(&e.span).to_owned())
+                .collect(),
+            corrections: self.corrections.clone(),
+            unmatched: if self.by_code.is_empty() {
+                words(matches.unknown & matches.required)
+            } else {
+                Vec::new()
+            },
+        }
+    }
+}
+
+fn is_comparable(asked: &Size, on_sale: &Size) -> bool {
+    match (asked.label.parse::<f32>(), on_sale.label.parse::<f32>()) {
+        (Ok(asked), Ok(on_sale)) => (asked - on_sale).abs() <= SIZE_TOLERANCE * on_sale,
+        (Err(_), Err(_)) => on_sale.label.chars().all(|letter| "xsml".contains(letter)),
+        _ => false,
+    }
+}
+
+/// The whole query may be any code. One word of several must look like a code, or "500" would be.
+fn find_codes(index: &Index, text: &str) -> io::Result<Vec<u32>> {
+    let looks_like_one = |code: &String| {
+        let digits = code.chars().filter(char::is_ascii_digit).count();
+        digits >= 8 || (digits > 0 && code.len() >= 6 && code.len() > digits)
+    };
+    let whole = token::code(text);
+    // Some stores put a plain word where the model number goes.
+    let is_word = !text.contains(|c: char| c.is_numeric() || matches!(c, '-' | '_'))
+        && tokenize(text).iter().all(|token| is_known(index, token));
+    let words = text.split_whitespace().take(MAX_WORDS).map(token::code).filter(looks_like_one);
+    let mut places = Vec::new();
+    for code in words.chain((!is_word).then_some(whole)) {
+        index.keywords.each(Field::Codes, &code, |place, _| places.push(place))?;
+    }
+    Ok(places)
+}
+
+/// Replaces each word that neither the catalog nor a language knows by a close one that they do.
+fn correct(index: &Index, tokens: &mut [Token]) -> Vec<(String, String)> {
+    let mut corrections = Vec::new();
+    for place in 0..tokens.len() {
+        let token = &tokens[place];
+        let is_attached = |place: usize| tokens.get(place).is_some_and(|t| t.gap <= Gap::Hyphen);
+        let has_digit = |place: usize| tokens[place].text.contains(char::is_numeric);
+        let in_a_code = has_digit(place)
+            || (is_attached(place) && has_digit(place - 1))
+            || (is_attached(place + 1) && has_digit(place + 1));
+        if token.kind == Kind::Word
+            && !in_a_code
+            && !is_known(index, token)
+            && let Some(word) = index.vocabulary.correct(&token.text)
+        {
+            corrections
+                .push((std::mem::replace(&mut tokens[place].text, word.into()), word.into()));
+        }
+    }
+    corrections
+}
+
+fn is_known(index: &Index, token: &Token) -> bool {
+    let is_indexed = |reading: &Reading| {
+        let stem = reading.stem(token);
+        Field::TEXT.into_iter().chain([Field::Pairs]).any(|field| index.keywords.has(field, &stem))
+    };
+    index.readings().iter().any(is_indexed) || LEXICON.knows(&token.text)
+}

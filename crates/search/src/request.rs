@@ -1,0 +1,56 @@
+//! What is asked of an index.
+
+use rust_decimal::Decimal;
+use shopwright_domain::{Currency, StoreId};
+
+/// A query with its filters. A filter set here holds together with whatever the query states.
+#[derive(Debug, Clone, Default, PartialEq, Hash)]
+pub struct Request {
+    /// The shopper's words. Empty browses.
+    pub query: String,
+    /// Only this store.
+    pub store: Option<StoreId>,
+    /// Only this category or those below it, by name or by path.
+    pub category: Option<String>,
+    /// Only this brand.
+    pub brand: Option<String>,
+    /// The lowest price, in major units.
+    pub min_price: Option<Decimal>,
+    /// The highest price, in major units.
+    pub max_price: Option<Decimal>,
+    /// The currency of price bounds that name none. Without it, each product's own is meant.
+    pub currency: Option<Currency>,
+    /// Names with values. Different names must all hold, on one variant; of one name, any may.
+    pub attributes: Vec<(String, String)>,
+    /// Drop what is sold out.
+    pub in_stock: bool,
+    /// The order. `None` leaves it to the query.
+    pub sort: Option<Sort>,
+    /// The code of the language to assume when the words do not show one.
+    pub language: Option<String>,
+    /// How many hits to pass over.
+    pub offset: usize,
+    /// How many hits to return.
+    pub limit: usize,
+}
+
+impl Request {
+    /// The first ten hits for `query`.
+    pub fn new(query: impl Into<String>) -> Self {
+        Self { query: query.into(), limit: 10, ..Self::default() }
+    }
+}
+
+/// The order of hits. Price orders keep each currency together, and put "price on request" last.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum Sort {
+    /// Best match first.
+    #[default]
+    Relevance,
+    /// Cheapest first.
+    PriceAscending,
+    /// Dearest first.
+    PriceDescending,
+    /// Best rated first.
+    Rating,
+}

@@ -1,0 +1,285 @@
+//! `catalog_search_products`.
+
+use indexmap::IndexMap;
+use rust_decimal::{Decimal, prelude::ToPrimitive};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use shopwright_domain::{Money, text};
+use shopwright_mcp_transport::{Effect, Reply, ToolSpec};
+use shopwright_search::{Facet, Hit, Intent, Limit, Match, Request, Sort};
+use shopwright_shopping::SearchMode;
+
+use crate::registry::{Failure, Outcome, Visit, pairs, sentences};
+
+pub(crate) const SPEC: ToolSpec = ToolSpec {
+    name: "catalog_search_products",
+    title: "Search products",
+    description: "Use this whenever the shopper wants to find or browse products; it is the only way to \
+        discover them. Pass their own words as query, for example \"white trail shoes size 43 under $120\": \
+        prices, sizes, colours, exclusions and words like \"cheapest\" are understood, and typos are \
+        forgiven. Returns numbered products, the query as understood, and facets to narrow by. For more, \
+        repeat the call with offset. For variants or details, use catalog_product_get.",
+    effect: Effect::Reads,
+};
+
+/// Together these keep ten results under 4,000 characters.
+const TITLE_CHARS: usize = 100;
+const FACET_CHARS: usize = 450;
+const FACET_VALUES: usize = 6;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Arguments {
+    /// The shopper's words, a SKU or a barcode. Leave out to browse.
+    #[schemars(length(max = 500))]
+    query: Option<String>,
+    /// A category from facets or catalog_store_info.
+    #[schemars(length(max = 500))]
+    category: Option<String>,
+    /// Only this brand.
+    #[schemars(length(max = 200))]
+    brand: Option<String>,
+    /// In major units, such as 19.99.
+    #[schemars(range(min = 0))]
+    min_price: Option<f64>,
+    /// In major units.
+    #[schemars(range(min = 0))]
+    max_price: Option<f64>,
+    /// Required options or attributes, such as ["color=red", "size=M"].
+    #[serde(default)]
+    #[schemars(length(max = 20), inner(length(max = 300)))]
+    attributes: Vec<String>,
+    /// True drops sold-out products.
+    in_stock: Option<bool>,
+    /// Only this store's products.
+    #[schemars(length(max = 200))]
+    store: Option<String>,
+    /// Default: relevance, or what the query asks for.
+    sort: Option<Order>,
+    /// Default 10.
+    #[schemars(range(min = 1, max = 50))]
+    limit: Option<usize>,
+    /// How many results to skip.
+    #[schemars(range(max = 1_000_000))]
+    offset: Option<usize>,
+}
+
+#[derive(Deserialize, Serialize, JsonSchema, Clone, Copy)]
+#[serde(rename_all = "snake_case")]
+enum Order {
+    Relevance,
+    PriceAsc,
+    PriceDesc,
+    Rating,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Body {
+    search_id: String,
+    total: usize,
+    limit: usize,
+    offset: usize,
+    language: &'static str,
+    /// `hybrid` (keywords and meaning) or `keyword`.
+    mode: &'static str,
+    intent: Understood,
+    applied_preferences: Vec<String>,
+    relaxed: Vec<String>,
+    products: Vec<Choice>,
+    near_misses: Vec<NearMiss>,
+    facets: IndexMap<String, IndexMap<String, u32>>,
+    /// What is sold, if nothing was found.
+    categories: Vec<String>,
+    stale: bool,
+    notices: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Understood {
+    terms: Vec<String>,
+    category: Option<&'static str>,
+    min_price: Option<f64>,
+    max_price: Option<f64>,
+    currency: Option<&'static str>,
+    sort: Order,
+    colors: Vec<String>,
+    sizes: Vec<String>,
+    excluded: Vec<String>,
+    corrections: IndexMap<String, String>,
+    /// Words that no product has.
+    unmatched: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Choice {
+    choice: usize,
+    #[serde(flatten)]
+    product: Card,
+    /// `code`, `all_words`, `some_words` or `meaning`.
+    r#match: &'static str,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct NearMiss {
+    #[serde(flatten)]
+    product: Card,
+    breaks: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Card {
+    product_id: String,
+    source_id: String,
+    store: String,
+    title: String,
+    brand: Option<String>,
+    /// The lowest among the matching variants; null is "price on request".
+    price: Option<f64>,
+    currency: &'static str,
+    in_stock: bool,
+    rating: Option<f64>,
+}
+
+pub(crate) async fn run(Visit { shop, shopper }: Visit, arguments: Arguments) -> Outcome<Body> {
+    let attributes = pairs(&arguments.attributes);
+    if attributes.iter().any(|(name, value)| name.is_empty() || value.is_empty()) {
+        return Err(Failure::Arguments("Each of attributes must look like color=red."));
+    }
+    let decimal = |amount: f64| Decimal::try_from(amount).unwrap_or(Decimal::MAX);
+    let request = Request {
+        store: arguments.store.map(|name| shop.store_named(&name).cloned()).transpose()?,
+        category: arguments.category,
+        brand: arguments.brand,
+        min_price: arguments.min_price.map(decimal),
+        max_price: arguments.max_price.map(decimal),
+        attributes,
+        in_stock: arguments.in_stock.unwrap_or(false),
+        sort: arguments.sort.map(Sort::from),
+        offset: arguments.offset.unwrap_or(0),
+        limit: arguments.limit.unwrap_or(10),
+        ..Request::new(arguments.query.unwrap_or_default())
+    };
+    let found = shop.search(&shopper, &request).await?;
+    let results = found.results;
+    let meta = for_interface(&results.hits, &results.facets);
+    let choices = results.hits.into_iter().zip(request.offset + 1..).map(|(hit, choice)| Choice {
+        choice,
+        r#match: match hit.matched {
+            Match::Code => "code",
+            Match::AllWords => "all_words",
+            Match::SomeWords => "some_words",
+            Match::Meaning => "meaning",
+        },
+        product: hit.into(),
+    });
+    let near_misses = results.near_misses.into_iter().map(|miss| {
+        let breaks = miss.breaks.into_iter().map(|limit| match limit {
+            Limit::Price => "price".into(),
+            Limit::InStock => "inStock".into(),
+            Limit::Attribute(name) => text::line(&name, 40),
+        });
+        NearMiss { product: miss.product.into(), breaks: breaks.collect() }
+    });
+    let body = Body {
+        search_id: found.search_id,
+        total: results.total,
+        limit: request.limit,
+        offset: request.offset,
+        language: results.intent.language,
+        mode: if found.mode == SearchMode::Hybrid { "hybrid" } else { "keyword" },
+        intent: results.intent.into(),
+        applied_preferences: Vec::new(),
+        relaxed: Vec::new(),
+        products: choices.collect(),
+        near_misses: near_misses.collect(),
+        facets: brief(results.facets),
+        categories: found.categories,
+        stale: found.stale,
+        notices: sentences(&found.notices),
+    };
+    Ok(Reply { body, meta })
+}
+
+/// The commonest values of each facet, as far as the budget goes.
+fn brief(facets: Vec<Facet>) -> IndexMap<String, IndexMap<String, u32>> {
+    const PUNCTUATION: usize = 7;
+    let share = FACET_CHARS / facets.len().clamp(1, 4);
+    let briefs = facets.into_iter().take(4).map(|Facet { name, values }| {
+        let mut spent = name.chars().count() + PUNCTUATION;
+        let fits = |(value, _): &(String, u32)| {
+            spent += value.chars().count() + PUNCTUATION;
+            spent <= share
+        };
+        (name, values.into_iter().take(FACET_VALUES).take_while(fits).collect::<IndexMap<_, _>>())
+    });
+    briefs.filter(|(_, values)| !values.is_empty()).collect()
+}
+
+fn for_interface(hits: &[Hit], facets: &[Facet]) -> Map<String, Value> {
+    let images = hits.iter().filter_map(|hit| Some((hit.id.to_string(), hit.image.clone()?)));
+    let facets =
+        facets.iter().map(|facet| (facet.name.clone(), Value::from_iter(facet.values.clone())));
+    Map::from_iter([
+        ("shopwright/images".into(), images.collect()),
+        ("shopwright/facets".into(), facets.collect()),
+    ])
+}
+
+/// Two decimals, so that 4.6 is not written as 4.599999904632568.
+pub(crate) fn rating(rating: f32) -> f64 {
+    (f64::from(rating) * 100.0).round() / 100.0
+}
+
+impl From<Hit> for Card {
+    fn from(hit: Hit) -> Self {
+        Self {
+            product_id: hit.id.to_string(),
+            source_id: hit.source_id,
+            store: hit.store.to_string(),
+            title: text::line(&hit.title, TITLE_CHARS),
+            brand: hit.brand,
+            price: hit.price.map(Money::to_f64),
+            currency: hit.currency.code(),
+            in_stock: hit.in_stock,
+            rating: hit.rating.map(rating),
+        }
+    }
+}
+
+impl From<Order> for Sort {
+    fn from(order: Order) -> Self {
+        match order {
+            Order::Relevance => Self::Relevance,
+            Order::PriceAsc => Self::PriceAscending,
+            Order::PriceDesc => Self::PriceDescending,
+            Order::Rating => Self::Rating,
+        }
+    }
+}
+
+impl From<Intent> for Understood {
+    fn from(intent: Intent) -> Self {
+        Self {
+            terms: intent.terms,
+            category: intent.category,
+            min_price: intent.min_price.and_then(|price| price.to_f64()),
+            max_price: intent.max_price.and_then(|price| price.to_f64()),
+            currency: intent.currency.map(Into::into),
+            sort: match intent.sort {
+                Sort::Relevance => Order::Relevance,
+                Sort::PriceAscending => Order::PriceAsc,
+                Sort::PriceDescending => Order::PriceDesc,
+                Sort::Rating => Order::Rating,
+            },
+            colors: intent.colors,
+            sizes: intent.sizes,
+            excluded: intent.excluded,
+            corrections: intent.corrections.into_iter().collect(),
+            unmatched: intent.unmatched,
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! Keeps what search reads in step with the database: the index, its vectors and the reservations.
+
+mod indexing;
+mod vectors;
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use shopwright_domain::{OrderNumber, StoreId, VariantId};
+use shopwright_search::{Index, Vectors};
+use shopwright_storage::StoreState;
+use tokio::{
+    sync::{Mutex, watch},
+    time::{Instant, sleep, timeout, timeout_at},
+};
+
+pub use self::vectors::EmbedProgress;
+use crate::{Code, Message, Shop, ShopError, message::list};
+
+/// How soon a change made by another process shows in search.
+const POLL: Duration = Duration::from_secs(1);
+const RETRY_AFTER_FAULT: Duration = Duration::from_secs(15);
+/// How long after a start browsing waits for the first sync, if there is a catalog from before.
+const BROWSING_GRACE: Duration = Duration::from_millis(250);
+/// How long anything else waits for it.
+const LOADING_WAIT: Duration = Duration::from_secs(20);
+
+pub(crate) struct Catalog {
+    state: watch::Sender<State>,
+    opened_at: Instant,
+    /// One refresh at a time, so that an older one cannot overwrite a newer.
+    refreshing: Mutex<()>,
+}
+
+#[derive(Default)]
+struct State {
+    snapshot: Option<Snapshot>,
+    syncs_awaited: usize,
+}
+
+/// What one search sees.
+#[derive(Clone)]
+pub(crate) struct Snapshot {
+    pub(crate) index: Arc<Index>,
+    /// `None` until nearly every text has its vector.
+    pub(crate) vectors: Option<Arc<Vectors>>,
+    /// The last attempt to make vectors failed.
+    pub(crate) embedder_is_down: bool,
+    pub(crate) reserved: Arc<HashMap<VariantId, u32>>,
+    pub(crate) states: Arc<HashMap<StoreId, StoreState>>,
+    /// The catalog versions that the index was built from.
+    stamp: u64,
+    /// The latest order that `reserved` takes in.
+    last_order: OrderNumber,
+    /// The database has a newer catalog, which could not be indexed.
+    is_behind: bool,
+}
+
+/// Tells a [`Shop`] that a store's first sync is under way, until it is dropped.
+pub struct SyncHold(watch::Sender<State>);
+
+impl Drop for SyncHold {
+    fn drop(&mut self) {
+        self.0.send_modify(|state| state.syncs_awaited -= 1);
+    }
+}
+
+impl Catalog {
+    pub(crate) fn new() -> Self {
+        Self {
+            state: watch::Sender::default(),
+            opened_at: Instant::now(),
+            refreshing: Mutex::new(()),
+        }
+    }
+
+    fn current(&self) -> Option<Snapshot> {
+        self.state.borrow().snapshot.clone()
+    }
+
+    fn update(&self, change: impl FnOnce(&mut Snapshot)) {
+        self.state.send_modify(|state| {
+            if let Some(snapshot) = &mut state.snapshot {
+                change(snapshot);
+            }
+        });
+    }
+
+    /// Waits for the syncs that run at start, so that nothing is sold at last session's price.
+    pub(crate) async fn first_syncs(&self) {
+        self.first_syncs_within(LOADING_WAIT).await;
+    }
+
+    async fn first_syncs_within(&self, of_start: Duration) {
+        if self.state.borrow().syncs_awaited > 0 {
+            let mut state = self.state.subscribe();
+            let done = state.wait_for(|state| state.syncs_awaited == 0);
+            let _ = timeout_at(self.opened_at + of_start, done).await;
+        }
+    }
+}
+
+impl Shop {
+    /// Makes calls wait, briefly, for a sync that the caller is about to run.
+    pub fn hold_for_sync(&self) -> SyncHold {
+        self.catalog.state.send_modify(|state| state.syncs_awaited += 1);
+        SyncHold(self.catalog.state.clone())
+    }
+
+    /// Whether searches can be answered.
+    pub fn is_ready(&self) -> bool {
+        self.catalog.state.borrow().snapshot.as_ref().is_some_and(|now| !now.index.is_empty())
+    }
+
+    /// Brings search up to date with the database. It is cheap when nothing has changed.
+    pub async fn refresh(&self) -> Result<(), ShopError> {
+        let _turn = self.catalog.refreshing.lock().await;
+        let states = Arc::new(self.storage.connect().await?.store_states().await?);
+        let (stamp, old) = (self.stamp(&states), self.catalog.current());
+        if old.as_ref().is_some_and(|old| old.stamp == stamp) {
+            self.catalog.update(|snapshot| snapshot.states = states);
+            return self.refresh_reservations().await;
+        }
+        let index = self.open_index(stamp).await;
+        let index =
+            Arc::new(index.inspect_err(|_| self.catalog.update(|old| old.is_behind = true))?);
+        let vectors = self.usable_vectors(&index).await?;
+        let mut connection = self.storage.connect().await?;
+        let last_order = connection.last_order().await?;
+        let reserved = Arc::new(connection.all_reserved().await?);
+        let embedder_is_down = self.catalog.current().is_some_and(|old| old.embedder_is_down);
+        let snapshot = Snapshot {
+            index,
+            vectors,
+            embedder_is_down,
+            reserved,
+            states,
+            stamp,
+            last_order,
+            is_behind: false,
+        };
+        self.catalog.state.send_modify(|state| state.snapshot = Some(snapshot));
+        Ok(())
+    }
+
+    /// Takes in the orders placed since the last time.
+    pub(crate) async fn refresh_reservations(&self) -> Result<(), ShopError> {
+        let mut connection = self.storage.connect().await?;
+        let last_order = connection.last_order().await?;
+        if self.catalog.current().is_some_and(|now| now.last_order < last_order) {
+            let reserved = Arc::new(connection.all_reserved().await?);
+            self.catalog.update(|snapshot| {
+                if snapshot.last_order < last_order {
+                    (snapshot.reserved, snapshot.last_order) = (reserved, last_order);
+                }
+            });
+        }
+        Ok(())
+    }
+
+    /// Refreshes every second and makes missing vectors in the background. It never returns.
+    pub async fn keep_fresh(&self) {
+        let refreshing = async {
+            loop {
+                let outcome = self.refresh().await;
+                let outcome = outcome
+                    .inspect_err(|error| tracing::error!("search is not up to date: {error}"));
+                sleep(if outcome.is_ok() { POLL } else { RETRY_AFTER_FAULT }).await;
+            }
+        };
+        tokio::join!(refreshing, self.keep_embedding());
+    }
+
+    /// What search reads now. Just after a start, it waits for there to be something.
+    pub(crate) async fn snapshot(&self) -> Result<Snapshot, ShopError> {
+        let loading = || Code::CatalogUnavailable.because(message!("catalog_loading"));
+        let mut state = self.catalog.state.subscribe();
+        let opened = timeout(LOADING_WAIT, state.wait_for(|state| state.snapshot.is_some())).await;
+        let has_every_store = opened.map_err(|_| loading())?.is_ok_and(|state| {
+            let loaded = |now: &Snapshot, store| {
+                now.states.get(store).is_some_and(|s| s.synced_at.is_some())
+            };
+            state
+                .snapshot
+                .as_ref()
+                .is_some_and(|now| self.stores.keys().all(|store| loaded(now, store)))
+        });
+        self.catalog
+            .first_syncs_within(if has_every_store { BROWSING_GRACE } else { LOADING_WAIT })
+            .await;
+        match self.catalog.current() {
+            Some(now) if !now.index.is_empty() => Ok(now),
+            _ if state.borrow().syncs_awaited > 0 => Err(loading()),
+            _ => {
+                let stores = list(self.stores.keys());
+                Err(Code::CatalogUnavailable
+                    .because(message!("catalog_unavailable", stores = stores)))
+            }
+        }
+    }
+}
+
+impl Snapshot {
+    /// What a shopper should know about how current the catalogs of `stores` are.
+    pub(crate) fn staleness<'a>(&self, stores: impl Iterator<Item = &'a StoreId>) -> Vec<Message> {
+        let of_store = |store: &StoreId| {
+            let state = self.states.get(store);
+            match state.and_then(|state| state.synced_at) {
+                None => Some(message!("store_not_loaded", store = store)),
+                Some(time) => state?.sync_failure.as_ref().map(|_| {
+                    message!("store_stale", store = store, time = time.strftime("%F %R UTC"))
+                }),
+            }
+        };
+        stores.filter_map(of_store).chain(self.is_behind.then(|| message!("index_stale"))).collect()
+    }
+}
