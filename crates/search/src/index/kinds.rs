@@ -3,7 +3,7 @@
 use super::Nature;
 use crate::{
     language::{Concept, Mention, Reading},
-    token::{Gap, Token},
+    token::Token,
 };
 
 /// A title or one level of a category, with the concepts that it names.
@@ -33,16 +33,7 @@ pub(super) fn classify(
     let heads = reading.heads(&title.tokens, &title.mentions);
     let mut kinds: Vec<Concept> = heads.iter().map(|head| head.senses[0]).collect();
     let title_is_accessory = kinds.iter().any(|kind| kind.is_accessory());
-    // In "Tent Footprint" the lexicon knows the wrong noun, so a category is believed over it.
-    let is_doubtful = heads.last().is_some_and(|head| {
-        let after = &title.tokens[head.span.end..];
-        let runs_on = after
-            .first()
-            .is_some_and(|next| next.gap <= Gap::Space && !reading.language_of(next).head_first);
-        runs_on
-            && !reading.ends_a_name(after)
-            && reading.role(after, |r| r.is_glue().then_some(())).is_none()
-    });
+    let is_doubtful = heads.last().is_some_and(|head| reading.runs_on(&title.tokens, head));
     let is_what_it_is_for = |kind: Concept| {
         let mut nouns = title.mentions.iter().filter(|m| is_doubtful || !heads.contains(m));
         nouns.any(|noun| noun.senses[0].lineage().any(|wider| wider == kind))
@@ -50,8 +41,13 @@ pub(super) fn classify(
 
     let (mut from_category, mut category_has_noun) = (Vec::new(), false);
     for (depth, level) in category.iter().rev().enumerate() {
-        let nouns = reading.heads(&level.tokens, &level.mentions);
-        let nouns: Vec<Concept> = nouns.iter().map(|noun| noun.senses[0]).collect();
+        let nouns = reading.heads(&level.tokens, &level.mentions).into_iter();
+        let nouns = nouns.filter(|noun| !reading.runs_on(&level.tokens, noun));
+        let mut nouns: Vec<Concept> = nouns.map(|noun| noun.senses[0]).collect();
+        // Under "Kettles and coffee makers", the title says which.
+        if nouns.iter().any(|noun| kinds.contains(noun)) {
+            nouns.retain(|noun| kinds.contains(noun));
+        }
         category_has_noun |= !nouns.is_empty();
         from_category.extend(nouns.iter().filter(|noun| {
             let is_contradicted = (title_is_accessory && !noun.is_accessory())

@@ -3,13 +3,16 @@
 
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
-use shopwright_domain::{Currency, Money, Product, ProductId, Stock, StoreId, VariantId};
+use shopwright_domain::{Currency, Money, Product, ProductId, Stock, StoreId, VariantId, text};
 
 use crate::{
     language::{Colors, LEXICON, Reading, Role},
     options::{Size, Topic, colors_in},
     token::{Token, tokenize},
 };
+
+/// More would blur the vector and slow the encoder.
+const SUMMARY_CHARS: usize = 160;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Listings {
@@ -40,6 +43,8 @@ pub(crate) struct Listing {
     pub(crate) offers: Box<[Offer]>,
     pub(crate) source_id: Box<str>,
     pub(crate) title: Box<str>,
+    /// The start of the description, which says what the product is for.
+    summary: Box<str>,
     pub(crate) image: Option<Box<str>>,
 }
 
@@ -107,6 +112,7 @@ impl Listings {
             offers,
             source_id: product.source_id.as_str().into(),
             title: product.title.as_str().into(),
+            summary: text::line(&product.description, SUMMARY_CHARS).into(),
             image: product.images.first().map(|image| image.as_str().into()),
         };
         self.rows.push(listing);
@@ -187,9 +193,8 @@ impl Listings {
         let brand = listing.brand.map(|brand| self.brands[brand as usize].as_str());
         let brand = brand.filter(|brand| !listing.title.contains(brand));
         let name = brand.into_iter().chain([&*listing.title]).collect::<Vec<_>>().join(" ");
-        match listing.category {
-            Some(category) => format!("{name}. {}", self.categories[category as usize].join(", ")),
-            None => name,
-        }
+        let category = listing.category.map(|place| self.categories[place as usize].join(", "));
+        let parts = [&name, category.as_deref().unwrap_or_default(), &listing.summary];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(". ")
     }
 }

@@ -96,7 +96,10 @@ impl Vocabulary {
             .filter(|known| known.word.starts_with(first))
             .filter(|known| length > 4 || known.length > 4 || known.letters == own_letters)
             .map(|known| (strsim::osa_distance(typo, &known.word), known))
-            .filter(|(edits, _)| *edits <= max_edits)
+            // What the catalog itself never says is a less likely meaning.
+            .filter(|(edits, known)| {
+                *edits <= if known.uses > 0 { max_edits } else { usize::from(length >= 7) }
+            })
             .min_by_key(|(edits, known)| (*edits, std::cmp::Reverse(known.uses)))
             .map(|(_, known)| known.word.as_str())
     }

@@ -116,6 +116,7 @@ impl<C: Catalog> Parser<'_, C> {
         let amount = self.amount(place)?;
         let (less, more) =
             (self.has(amount.end, &Role::OrLess), self.has(amount.end, &Role::OrMore));
+        let more = more.or(self.tokens.get(amount.end).filter(|next| next.text == "+").map(|_| 1));
         let is_phrase = less.or(more).is_some_and(|length| length > 1);
         let evidence = if is_phrase { Evidence::Weak } else { Evidence::None };
         amount

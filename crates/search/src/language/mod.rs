@@ -255,8 +255,19 @@ impl Reading {
         heads
     }
 
+    /// Whether the name goes on after `noun`, so that the lexicon may know the wrong noun of it, as
+    /// in "tent footprint".
+    pub(crate) fn runs_on(self, tokens: &[Token], noun: &Mention) -> bool {
+        let after = &tokens[noun.span.end..];
+        after
+            .first()
+            .is_some_and(|next| next.gap <= Gap::Space && !self.language_of(next).head_first)
+            && !self.ends_a_name(after)
+            && self.role(after, Some).is_none()
+    }
+
     /// After the noun, a number or a colour starts the list of specifications.
-    pub(crate) fn ends_a_name(self, tokens: &[Token]) -> bool {
+    fn ends_a_name(self, tokens: &[Token]) -> bool {
         let is_spec =
             |token: &Token| token.kind != Kind::Word || token.text.contains(char::is_numeric);
         tokens.first().is_none_or(is_spec) || self.role(tokens, Role::color).is_some()

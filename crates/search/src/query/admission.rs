@@ -14,6 +14,8 @@ const MAX_BY_MEANING: usize = 50;
 const MEANING_SPREAD: f32 = 0.12;
 /// Having all the words counts as this much similarity, and some of them as their share of it.
 const WORDS_AS_SIMILARITY: f32 = 0.3;
+/// Once keywords have proved weak, their score does little more than break ties.
+const WEAK_KEYWORD_WEIGHT: f32 = 0.05;
 /// A query that names a kind of product wants this much more similarity from other kinds.
 const OTHER_KIND_MARGIN: f32 = 0.15;
 
@@ -44,7 +46,13 @@ pub(super) fn admit(
         candidate.matched == Match::Code || (is_full(candidate) && (required == 0 || is_named_so))
     };
     if required == 0 || candidates.iter().any(is_convincing) {
-        candidates.retain(is_full);
+        // A blanket whose description mentions a sofa is no sofa.
+        let is_something_else = |c: &Candidate| {
+            c.matched != Match::Code
+                && c.strong & head != head
+                && index.listing(c).nature != Nature::Unknown
+        };
+        candidates.retain(|candidate| is_full(candidate) && !is_something_else(candidate));
         return false;
     }
 
@@ -68,9 +76,12 @@ pub(super) fn admit(
             let floor = meaning.min_similarity + if head == 0 { 0.0 } else { OTHER_KIND_MARGIN };
             let similarity =
                 |place: u32| meaning.vectors.similarity(place as usize, &probe).unwrap_or(0.0);
-            candidates.retain(|candidate| {
-                let by_words = WORDS_AS_SIMILARITY * share(candidate.words).powi(2);
-                (head == 0 && is_full(candidate)) || similarity(candidate.place) + by_words >= floor
+            let best = candidates.iter().map(|c| c.score).fold(f32::MIN_POSITIVE, f32::max);
+            candidates.retain_mut(|candidate| {
+                let evidence = similarity(candidate.place)
+                    + WORDS_AS_SIMILARITY * share(candidate.words).powi(2);
+                candidate.score = evidence + WEAK_KEYWORD_WEIGHT * candidate.score / best;
+                (head == 0 && is_full(candidate)) || evidence >= floor
             });
             if brands == 0 {
                 let places = (0..index.len() as u32).filter(|place| scope.contains(index, *place));
@@ -96,9 +107,11 @@ fn add_nearest(
         similarities.filter(|(similarity, _)| *similarity >= floor).collect();
     nearest.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
     let floor = nearest.first().map_or(floor, |best| best.0 - MEANING_SPREAD);
-    for (_, place) in nearest.into_iter().take(MAX_BY_MEANING).take_while(|near| near.0 >= floor) {
+    for (score, place) in
+        nearest.into_iter().take(MAX_BY_MEANING).take_while(|near| near.0 >= floor)
+    {
         if !candidates.iter().any(|candidate| candidate.place == place) {
-            candidates.push(Candidate::new(place, Match::Meaning));
+            candidates.push(Candidate { score, ..Candidate::new(place, Match::Meaning) });
         }
     }
 }

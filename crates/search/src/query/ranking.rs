@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Found, understanding::Query};
-use crate::{Index, Match, Meaning, Sort, vectors::Probe};
+use crate::{Index, Match, Meaning, Sort};
 
 /// How many of the best keyword hits are compared with the query's vector.
 const RESCORED: usize = 100;
@@ -26,16 +26,8 @@ pub(super) fn order(
     wanted: usize,
 ) {
     let best = found.iter().map(|found| found.candidate.score).fold(f32::MIN_POSITIVE, f32::max);
-    let query_probe =
-        meaning.and_then(|meaning| Some((meaning.vectors, Probe::new(meaning.query?))));
     for Found { candidate, fit } in found.iter_mut() {
-        candidate.score /= best;
-        // With weak keywords, a hit that has none of them may be the best, so all are compared.
-        if let Some((vectors, probe)) = &query_probe {
-            let similarity = vectors.similarity(candidate.place as usize, probe).unwrap_or(0.0);
-            candidate.score = 0.3 * candidate.score + similarity;
-        }
-        candidate.score *= if fit.in_stock { 1.0 } else { SOLD_OUT_FACTOR };
+        candidate.score *= if fit.in_stock { 1.0 } else { SOLD_OUT_FACTOR } / best;
     }
     let listing = |found: &Found| index.listing(&found.candidate);
     let by_rating = |a: &Found, b: &Found| {
@@ -52,8 +44,9 @@ pub(super) fn order(
     match sort {
         Sort::Relevance => {
             sort_first(found, wanted.max(RESCORED), by_relevance);
+            // A query that has its own vector was scored by it already.
             if let Some(meaning) =
-                meaning.filter(|_| query_probe.is_none() && !query.parsed.words.is_empty())
+                meaning.filter(|meaning| meaning.query.is_none() && !query.parsed.words.is_empty())
             {
                 let rescored = found.len().min(RESCORED);
                 rescore(index, query, meaning, &mut found[..rescored]);

@@ -39,18 +39,10 @@ impl<'a> Query<'a> {
         let reading = Reading::detect(&tokens, usual.unwrap_or_default());
         let mut parsed = intent::parse(&tokens, reading, index);
         parsed.words.truncate(MAX_WORDS);
-        // In "saw blade" the known noun is not the thing sought.
         let runs_on = |head: &Mention| {
-            let next = parsed.words.iter().find(|word| word.place == head.span.end);
-            next.is_some_and(|word| {
-                let next = &tokens[word.place];
-                let is_unknown = word.part == Part::Plain && word.senses.is_empty();
-                is_unknown
-                    && next.gap <= Gap::Space
-                    && !reading.language_of(next).head_first
-                    && !reading.ends_a_name(&tokens[word.place..])
-                    && !parsed.possible_sizes.iter().any(|(_, span)| span.contains(&word.place))
-            })
+            let is_unknown = |word: &Word| word.part == Part::Plain && word.senses.is_empty();
+            reading.runs_on(&tokens, head)
+                && parsed.words.iter().any(|word| word.place == head.span.end && is_unknown(word))
         };
         if parsed.heads.last().is_some_and(runs_on) {
             parsed.heads.clear();

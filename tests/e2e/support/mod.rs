@@ -1,0 +1,49 @@
+mod client;
+mod site;
+
+use std::time::{Duration, Instant};
+
+pub use serde_json::{Value, json};
+
+pub use self::{
+    client::Client,
+    site::{HttpServer, Site},
+};
+
+pub const GADGETS: &str = include_str!("../../fixtures/gadgets.csv");
+
+pub fn details() -> Value {
+    json!({
+        "name": "Annika Lindqvist", "email": "annika@example.com", "phone": "+1 555 010 0123",
+        "address": "12 Juniper Street", "city": "Springfield", "postalCode": "62701", "country": "US",
+    })
+}
+
+/// One field of each item of a list.
+pub fn column(list: &Value, field: &str) -> Vec<Value> {
+    list.as_array()
+        .unwrap_or_else(|| panic!("{list} is no list"))
+        .iter()
+        .map(|item| item[field].clone())
+        .collect()
+}
+
+/// The store's own ids of a search's products.
+pub fn ids(reply: &Value) -> Vec<Value> {
+    column(&reply["products"], "sourceId")
+}
+
+#[track_caller]
+pub fn assert_has(text: impl ToString, part: &str) {
+    let text = text.to_string();
+    assert!(text.contains(part), "{part:?} is not in {text}");
+}
+
+/// Waits for what another task or process is doing.
+pub async fn eventually(what: &str, mut holds: impl AsyncFnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !holds().await {
+        assert!(Instant::now() < deadline, "it never happened that {what}");
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+}

@@ -1,0 +1,126 @@
+//! A folder with a config, catalogs and data, and the processes that run on it.
+
+use std::{
+    fs::{self, File},
+    path::PathBuf,
+    process::{Output, Stdio},
+};
+
+use rmcp::transport::{StreamableHttpClientTransport, TokioChildProcess};
+use tempfile::TempDir;
+use tokio::process::{Child, Command};
+
+use super::{Client, eventually};
+
+const FEED: &str = "[[stores]]\nid = 'shop'\nadapter = 'feed'\nsource = 'catalog'\n";
+
+pub struct Site {
+    folder: TempDir,
+    variables: Vec<(String, String)>,
+}
+
+impl Site {
+    /// The demo, with vectors off.
+    pub fn demo() -> Self {
+        Self::configured("")
+    }
+
+    pub fn configured(config: &str) -> Self {
+        let site = Self { folder: TempDir::new().unwrap(), variables: Vec::new() };
+        site.write("shop.toml", config);
+        site.with("SHOPWRIGHT_SEARCH__EMBEDDINGS", "off")
+    }
+
+    /// One store, `shop`, that reads the file `catalog`.
+    pub fn feed(catalog: impl AsRef<[u8]>) -> Self {
+        Self::feed_with(catalog, "")
+    }
+
+    pub fn feed_with(catalog: impl AsRef<[u8]>, more_config: &str) -> Self {
+        let site = Self::configured(&format!("{FEED}{more_config}"));
+        site.write("catalog", catalog);
+        site
+    }
+
+    pub fn with(mut self, variable: &str, value: &str) -> Self {
+        self.variables.push((variable.into(), value.into()));
+        self
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    /// With SIGXFSZ ignored, a limit on file size fails writes as a full disk does.
+    fn command(&self) -> Command {
+        let mut command = Command::new("sh");
+        command.args([
+            "-c",
+            r#"trap '' XFSZ; exec "$0" "$@""#,
+            env!("CARGO_BIN_EXE_shopper-under-test"),
+        ]);
+        command
+            .args(["--config", "shop.toml", "--data-dir", "data"])
+            .current_dir(self.folder.path());
+        for (name, _) in std::env::vars()
+            .filter(|(name, _)| name.starts_with("SHOPWRIGHT_") || name == "RUST_LOG")
+        {
+            command.env_remove(name);
+        }
+        command.envs(self.variables.clone()).kill_on_drop(true);
+        command
+    }
+
+    pub async fn run(&self, arguments: &[&str]) -> Output {
+        self.command().args(arguments).output().await.unwrap()
+    }
+
+    /// Replaces the catalog and syncs it from another process. Returns that process's log.
+    pub async fn resync(&self, catalog: impl AsRef<[u8]>) -> String {
+        self.write("catalog", catalog);
+        String::from_utf8(self.run(&["sync"]).await.stderr).unwrap()
+    }
+
+    pub async fn stdio(&self) -> Client {
+        let (process, _) =
+            TokioChildProcess::builder(self.command()).stderr(Stdio::null()).spawn().unwrap();
+        Client::connect(process).await
+    }
+
+    pub async fn http(&self) -> HttpServer {
+        let log = tempfile::NamedTempFile::new_in(self.folder.path()).unwrap().keep().unwrap().1;
+        let mut command = self.command();
+        let process =
+            command.args(["--http", "127.0.0.1:0"]).stderr(File::create(&log).unwrap()).spawn();
+        let mut server = HttpServer { process: process.unwrap(), log, url: String::new() };
+        eventually("the server listens", async || {
+            assert!(server.process.try_wait().unwrap().is_none(), "{}", server.log());
+            server.log().contains("Connect a client")
+        })
+        .await;
+        server.url =
+            server.log().split("listening on ").nth(1).unwrap().lines().next().unwrap().into();
+        server
+    }
+}
+
+pub struct HttpServer {
+    pub process: Child,
+    pub url: String,
+    log: PathBuf,
+}
+
+impl HttpServer {
+    /// A new MCP session, and so a new guest.
+    pub async fn client(&self) -> Client {
+        Client::connect(StreamableHttpClientTransport::from_uri(self.url.clone())).await
+    }
+
+    pub fn log(&self) -> String {
+        fs::read_to_string(&self.log).unwrap()
+    }
+}

@@ -1,0 +1,229 @@
+use futures_util::future::join_all;
+use jiff::Timestamp;
+use shopwright_domain::*;
+use shopwright_storage::*;
+
+async fn open(location: &Location, tenant: &str) -> Storage {
+    Database::open(location).await.unwrap().tenant(&tenant.parse().unwrap()).await.unwrap()
+}
+
+fn store() -> StoreId {
+    "shop".parse().unwrap()
+}
+
+fn product(id: &str) -> Product {
+    Product::new(store(), id, "Чашка 'mug' 100%", Money::from_minor(450, Currency::EUR).unwrap())
+}
+
+fn time(second: i64) -> Timestamp {
+    Timestamp::from_second(second).unwrap()
+}
+
+async fn change(storage: &Storage, changed: &[Product], gone: &[ProductId]) {
+    let changed = changed.iter().map(|product| EncodedProduct::new(product).unwrap()).collect();
+    let mut transaction = storage.begin().await.unwrap();
+    let outcome = transaction.change_catalog(&store(), changed, gone).await;
+    transaction.finish(outcome).await.unwrap();
+}
+
+async fn shopper(storage: &Storage, id: &str) -> ShopperId {
+    let id = id.parse().unwrap();
+    storage.touch_shopper(&id, true, time(1)).await.unwrap();
+    id
+}
+
+const VARIANT: VariantId = VariantId(7);
+
+fn quote(id: &str, shopper: &ShopperId) -> Quote {
+    let (store, product) = (Store::new(store(), Currency::EUR), product("mug"));
+    let line = QuoteLine {
+        product: product.id(),
+        variant: VARIANT,
+        product_source_id: "mug".into(),
+        variant_source_id: "mug".into(),
+        sku: None,
+        title: product.title,
+        options: Attributes::new(),
+        quantity: 2,
+        price: product.variants[0].price.unwrap(),
+    };
+    let (delivery, payment) = (store.delivery[0].clone(), store.payment[0].clone());
+    let details = CheckoutDetails {
+        name: "Ann Lee".parse().ok(),
+        email: "ann@example.com".parse().ok(),
+        ..Default::default()
+    };
+    let terms = QuoteTerms {
+        recipient: details.for_pickup().unwrap(),
+        gift: false,
+        note: None,
+        stores: vec![
+            StoreQuote::price(&store, Currency::EUR, vec![line], delivery, payment).unwrap(),
+        ],
+    };
+    Quote { id: id.into(), shopper: shopper.clone(), terms, expires_at: time(9) }
+}
+
+async fn place(storage: &Storage, quote: &Quote) -> Result<Vec<PlacedOrder>, StorageError> {
+    let mut transaction = storage.begin().await?;
+    let outcome = transaction.place_orders(quote, ConfirmedBy::Model, time(5)).await;
+    transaction.finish(outcome).await
+}
+
+pub async fn several_processes_may_migrate_at_once(location: &Location) {
+    let start = |_| {
+        let location = location.clone();
+        tokio::spawn(async move { open(&location, "a").await.secret().to_vec() })
+    };
+    let secrets: Vec<_> =
+        join_all((0..4).map(start)).await.into_iter().map(Result::unwrap).collect();
+    assert!(secrets.iter().all(|secret| secret.len() == 32 && *secret == secrets[0]));
+}
+
+pub async fn a_hidden_product_comes_back(location: &Location) {
+    let storage = open(location, "a").await;
+    let products: Vec<Product> = (0..1_200).map(|number| product(&number.to_string())).collect();
+    let first = products[0].id();
+    let mut db = storage.connect().await.unwrap();
+    let mut versions = Vec::new();
+    for (changed, gone, on_sale) in
+        [(&products[..], None, 1_200), (&[], Some(first), 1_199), (&products[..1], None, 1_200)]
+    {
+        change(&storage, changed, gone.as_slice()).await;
+        let page = db.products_after(&store(), None, 700).await.unwrap();
+        let rest = db.products_after(&store(), Some(page[699].id()), 700).await.unwrap();
+        assert_eq!(
+            (page.len() + rest.len(), db.product_digests(&store()).await.unwrap().len()),
+            (on_sale, on_sale)
+        );
+        assert_eq!(
+            db.products(&[first]).await.unwrap().get(&first),
+            gone.is_none().then_some(&products[0])
+        );
+        let version = db.store_states().await.unwrap()[&store()].catalog_version;
+        assert!(!versions.contains(&version));
+        versions.push(version);
+    }
+}
+
+pub async fn tenants_share_nothing(location: &Location) {
+    let (ours, theirs) = (open(location, "a").await, open(location, "b").await);
+    let ann = shopper(&ours, "ann").await;
+    change(&ours, &[product("mug")], &[]).await;
+    ours.connect().await.unwrap().save_vectors("m", &[(1, vec![1])]).await.unwrap();
+    let number = place(&ours, &quote("q", &ann)).await.unwrap()[0].order.number;
+
+    let mut db = theirs.connect().await.unwrap();
+    assert_ne!(ours.secret(), theirs.secret());
+    assert!(db.store_states().await.unwrap().is_empty());
+    assert!(db.products(&[product("mug").id()]).await.unwrap().is_empty());
+    assert!(db.vectors("m", &[1]).await.unwrap().is_empty());
+    assert_eq!(db.shopper_seen_at(&ann).await.unwrap(), None);
+    assert!(db.orders_of_quote(&ann, "q").await.unwrap().is_empty());
+    assert!(db.all_reserved().await.unwrap().is_empty());
+    assert!(db.audit_log(number).await.unwrap().is_empty());
+    assert_eq!(place(&theirs, &quote("q", &ann)).await.unwrap()[0].order.number, number);
+}
+
+pub async fn vectors_are_kept_per_model(location: &Location) {
+    let mut db = open(location, "a").await.connect().await.unwrap();
+    db.save_vectors("m", &[(-1, vec![0, 255]), (2, vec![2])]).await.unwrap();
+    db.save_vectors("m", &[(-1, vec![9])]).await.unwrap();
+    assert_eq!(db.vectors("m", &[-1, 3]).await.unwrap(), [(-1, vec![0, 255])]);
+    assert!(db.vectors("other", &[-1, 2]).await.unwrap().is_empty());
+}
+
+pub async fn choices_resolve_across_pages_of_one_search(location: &Location) {
+    let storage = open(location, "a").await;
+    let (ann, bob) = (shopper(&storage, "ann").await, shopper(&storage, "bob").await);
+    let choice = |id| Choice(ProductId(id), Attributes::new());
+    for (second, query_digest, first_choice, ids) in
+        [(1, 10, 1, [11, 12]), (2, 20, 1, [21, 22]), (3, 10, 3, [13, 14])]
+    {
+        let page = ResultPage {
+            made_at: time(second),
+            query_digest,
+            first_choice,
+            choices: ids.map(choice).into(),
+        };
+        storage.save_page(&ann, &page).await.unwrap();
+    }
+    let mut db = storage.connect().await.unwrap();
+    for (page, number, id) in [
+        (None, 4, Some(14)),
+        (None, 2, Some(12)),
+        (Some(2), 2, Some(22)),
+        (Some(2), 3, None),
+        (Some(1), 3, Some(13)),
+        (Some(4), 1, None),
+    ] {
+        assert_eq!(db.choice(&ann, page.map(time), number).await.unwrap(), id.map(choice));
+        assert_eq!(db.choice(&bob, page.map(time), number).await.unwrap(), None);
+    }
+}
+
+pub async fn an_order_commits_with_its_reservation_job_and_audit_entry(location: &Location) {
+    let storage = open(location, "a").await;
+    let (ann, bob) = (shopper(&storage, "ann").await, shopper(&storage, "bob").await);
+    let placed = place(&storage, &quote("q", &ann)).await.unwrap();
+    assert!(place(&storage, &quote("q", &ann)).await.is_err(), "a quote yields its orders once");
+
+    let mut db = open(location, "a").await.connect().await.unwrap();
+    assert_eq!(db.orders_of_quote(&ann, "q").await.unwrap(), placed);
+    assert_eq!(
+        (placed[0].export, placed[0].order.recipient.name.reveal()),
+        (ExportState::Pending, "Ann Lee")
+    );
+    assert!(db.orders_of_quote(&bob, "q").await.unwrap().is_empty());
+    assert_eq!(db.reserved(&[VARIANT]).await.unwrap()[&VARIANT], 2);
+    assert_eq!(db.last_order().await.unwrap(), OrderNumber(1));
+    let audit = db.audit_log(OrderNumber(1)).await.unwrap();
+    assert_eq!((audit.len(), audit[0].action.as_str()), (1, "order_placed"));
+    assert_eq!(audit[0].snapshot["confirmedBy"], "model");
+}
+
+pub async fn a_failed_or_dropped_transaction_leaves_nothing_and_holds_no_lock(location: &Location) {
+    let storage = open(location, "a").await;
+    let ann = shopper(&storage, "ann").await;
+    for is_dropped in [false, true] {
+        let mut transaction = storage.begin().await.unwrap();
+        transaction.place_orders(&quote("q", &ann), ConfirmedBy::User, time(5)).await.unwrap();
+        if !is_dropped {
+            assert!(
+                transaction
+                    .finish::<(), _>(Err(StorageError::Corrupt("test".into())))
+                    .await
+                    .is_err()
+            );
+        }
+    }
+    let other_process = open(location, "a").await;
+    assert!(other_process.connect().await.unwrap().all_reserved().await.unwrap().is_empty());
+    assert_eq!(
+        place(&other_process, &quote("q", &ann)).await.unwrap()[0].order.number,
+        OrderNumber(1)
+    );
+}
+
+pub async fn locked_stock_is_never_oversold(location: &Location) {
+    const STOCK: u32 = 10;
+    let processes = [open(location, "a").await, open(location, "a").await];
+    let ann = shopper(&processes[0], "ann").await;
+    let buyers = (0..12).map(|number| {
+        let (storage, quote) = (processes[number % 2].clone(), quote(&format!("q{number}"), &ann));
+        tokio::spawn(async move {
+            let mut transaction = storage.begin().await.unwrap();
+            transaction.lock_stock().await.unwrap();
+            let held = transaction.reserved(&[VARIANT]).await.unwrap().get(&VARIANT).copied();
+            if held.unwrap_or(0) < STOCK {
+                transaction.place_orders(&quote, ConfirmedBy::Model, time(5)).await.unwrap();
+            }
+            transaction.finish(Ok::<_, StorageError>(())).await.unwrap();
+        })
+    });
+    join_all(buyers).await.into_iter().for_each(Result::unwrap);
+    assert_eq!(
+        processes[0].connect().await.unwrap().all_reserved().await.unwrap()[&VARIANT],
+        STOCK
+    );
+}
