@@ -1,5 +1,7 @@
 //! Vectors in one byte per dimension, and the table of them that goes with an index.
 
+use rten_simd::{Isa, SimdOp};
+
 /// A direction in the embedder's space.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Vector(Vec<i8>);
@@ -97,11 +99,24 @@ impl Probe {
     }
 }
 
-/// With one side already 16 bits wide, the compiler vectorises this well.
 fn dot(row: &[i8], probe: &[i16]) -> i32 {
-    row.iter()
-        .zip(probe)
-        .fold(0, |sum: i32, (a, b)| sum.wrapping_add(i32::from(*a) * i32::from(*b)))
+    Dot(row, probe).dispatch()
+}
+
+/// A plain loop, which `dispatch` has compiled for the widest instructions that the CPU has.
+struct Dot<'a>(&'a [i8], &'a [i16]);
+
+impl SimdOp for Dot<'_> {
+    type Output = i32;
+
+    #[inline(always)]
+    fn eval<I: Isa>(self, _: I) -> i32 {
+        let mut sum = 0_i32;
+        for (a, b) in self.0.iter().zip(self.1) {
+            sum = sum.wrapping_add(i32::from(*a) * i32::from(*b));
+        }
+        sum
+    }
 }
 
 /// What a search may know about meaning.

@@ -118,7 +118,8 @@ impl Listings {
         self.rows.push(listing);
     }
 
-    /// Where the variants leave colour or size open, the attributes and the title tell.
+    /// Where the variants leave colour or size open, the attributes and the title tell. Failing
+    /// those, so does a colour at the start of the description.
     fn traits(
         &mut self,
         product: &Product,
@@ -134,7 +135,16 @@ impl Listings {
         let mut traits: Vec<u32> =
             attributes.map(|(name, value)| self.option(name, value, reading)).collect();
 
-        let colors = colors_in(reading, title, Role::color);
+        let mut colors = colors_in(reading, title, Role::color);
+        if colors == 0
+            && traits.iter().all(|option| self.options[*option as usize].topic != Topic::Color)
+        {
+            colors = colors_in(
+                reading,
+                &tokenize(&text::line(&product.description, SUMMARY_CHARS)),
+                Role::color,
+            );
+        }
         if colors != 0 && is_open(Topic::Color) {
             let colors = LEXICON.palette.with_families(colors);
             traits.push(self.unnamed(

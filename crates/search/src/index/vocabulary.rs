@@ -100,7 +100,9 @@ impl Vocabulary {
             .filter(|(edits, known)| {
                 *edits <= if known.uses > 0 { max_edits } else { usize::from(length >= 7) }
             })
-            .min_by_key(|(edits, known)| (*edits, std::cmp::Reverse(known.uses)))
+            .min_by_key(|(edits, known)| {
+                (*edits, known.letters != own_letters, std::cmp::Reverse(known.uses))
+            })
             .map(|(_, known)| known.word.as_str())
     }
 }

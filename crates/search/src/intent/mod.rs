@@ -207,7 +207,11 @@ impl<C: Catalog> Parser<'_, C> {
             && self.tokens[place - 1].kind == Kind::Number
             && self.tokens[place].gap <= Gap::Space;
         let is_measure = self.tokens[end - 1].kind == Kind::Number && self.is_unit(end);
-        if is_measure || is_glued(end) || is_dimension(end) || is_dimension(place) {
+        // "Talla grande" is a plus size where titles say so.
+        let is_wording = before.is_some()
+            && size.label.len() < self.tokens[start].text.len()
+            && self.continues_a_title(start);
+        if is_measure || is_wording || is_glued(end) || is_dimension(end) || is_dimension(place) {
             return None;
         }
         let after = self.has(end, &Role::Size).filter(|_| before.is_none());

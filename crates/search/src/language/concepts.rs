@@ -27,7 +27,7 @@ struct Entry {
 /// One name of a concept.
 pub(super) struct Name {
     pub(super) first_word: String,
-    concept: Concept,
+    pub(super) concept: Concept,
     /// Its place among the concept's names; the usual name is first.
     rank: usize,
 }

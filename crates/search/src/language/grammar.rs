@@ -104,6 +104,7 @@ pub(super) struct GrammarFile {
     pub(super) script: Script,
     pub(super) stemmer: String,
     pub(super) head: String,
+    pub(super) derived: Vec<String>,
     endings: Table,
     sizes: Table,
     currencies: Table,

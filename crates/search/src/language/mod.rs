@@ -49,6 +49,8 @@ pub(crate) struct Language {
     pub(crate) grammar: Phrases<Role>,
     script: Script,
     stemmer: Stemmer,
+    /// Endings that make another part of speech of a noun.
+    derived: Vec<String>,
     /// The names of concepts, by their stems.
     names: Phrases<Name>,
 }
@@ -87,6 +89,7 @@ impl Lexicon {
                 head_first,
                 grammar,
                 script: file.script,
+                derived: file.derived,
                 stemmer,
                 names,
             });
@@ -204,9 +207,15 @@ impl Reading {
         stems: &[Cow<'_, str>],
         start: usize,
     ) -> Option<Mention> {
-        let names = &self.language_of(&tokens[start]).names;
-        let matches = names.matches(&tokens[start..], |place| &stems[start + place]);
-        Mention::closest(matches, &tokens[start].text, start)
+        let (language, word) = (self.language_of(&tokens[start]), &tokens[start].text);
+        let matches = language.names.matches(&tokens[start..], |place| &stems[start + place]);
+        // "Booted" has the stem of "boots", but names no product.
+        let matches = matches.filter(|(name, length)| {
+            let is_added =
+                |ending: &String| word.ends_with(ending) && !name.first_word.ends_with(ending);
+            *length > 1 || !name.concept.is_product() || !language.derived.iter().any(is_added)
+        });
+        Mention::closest(matches, word, start)
     }
 
     /// Every concept that `tokens` name, from left to right and without overlap.

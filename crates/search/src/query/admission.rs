@@ -8,6 +8,10 @@ use super::{
 };
 use crate::{Index, Match, Meaning, index::Nature, intent::Part, vectors::Probe};
 
+/// In a large catalog, a product or two can have all the words by chance. So with fewer full
+/// matches than one in this many products, close ones are admitted too.
+const PRODUCTS_PER_EXPECTED_HIT: usize = 150;
+const MOST_EXPECTED_HITS: usize = 10;
 /// The most products that are found by meaning alone.
 const MAX_BY_MEANING: usize = 50;
 /// They are at most this much less similar than the best.
@@ -37,33 +41,42 @@ pub(super) fn admit(
         candidate.matched = candidate.matched.min(Match::AllWords);
     }
     let is_full = |candidate: &Candidate| candidate.matched <= Match::AllWords;
-    let is_convincing = |candidate: &Candidate| {
-        let is_named_so = if head == 0 {
-            share(candidate.strong) >= 0.5
-        } else {
-            candidate.strong & head == head
-        };
-        candidate.matched == Match::Code || (is_full(candidate) && (required == 0 || is_named_so))
-    };
-    if required == 0 || candidates.iter().any(is_convincing) {
-        // A blanket whose description mentions a sofa is no sofa.
-        let is_something_else = |c: &Candidate| {
-            c.matched != Match::Code
-                && c.strong & head != head
-                && index.listing(c).nature != Nature::Unknown
-        };
-        candidates.retain(|candidate| is_full(candidate) && !is_something_else(candidate));
-        return false;
-    }
-
-    // No product has every word where it counts, but some may be the right kind of thing.
-    candidates.retain(|candidate| candidate.words & brands == brands);
     let is_close = |candidate: &Candidate| {
         let may_be_it = || {
             candidate.strong & head == head && index.listing(candidate).nature == Nature::Unknown
         };
         if head == 0 { share(candidate.strong) > 0.6 } else { candidate.is_kind || may_be_it() }
     };
+    let is_convincing = |candidate: &Candidate| {
+        // Many words may all turn up in one long description by chance.
+        let is_named_so = match head {
+            0 => share(candidate.strong) >= 0.5 || required.count_ones() <= 2,
+            _ => candidate.strong & head != 0,
+        };
+        candidate.matched == Match::Code || (is_full(candidate) && is_named_so)
+    };
+    if candidates.iter().any(is_convincing) {
+        // A blanket whose description mentions a sofa is no sofa.
+        candidates.retain(|c| {
+            !is_full(c)
+                || head == 0
+                || is_convincing(c)
+                || index.listing(c).nature == Nature::Unknown
+        });
+        let enough = (index.len() / PRODUCTS_PER_EXPECTED_HIT).min(MOST_EXPECTED_HITS);
+        let wants_more =
+            query.by_code.is_empty() && candidates.iter().filter(|c| is_full(c)).count() < enough;
+        let lacks_one =
+            |c: &Candidate| (required & !c.strong).count_ones() == 1 && c.strong & head == head;
+        candidates.retain(|c| {
+            is_full(c)
+                || (wants_more && c.words & brands == brands && (is_close(c) || lacks_one(c)))
+        });
+        return false;
+    }
+
+    // No product has every word where it counts, but some may be the right kind of thing.
+    candidates.retain(|candidate| candidate.words & brands == brands);
     let closest =
         candidates.iter().filter(|c| is_close(c)).map(|c| share(c.words)).reduce(f32::max);
     if let Some(closest) = closest {

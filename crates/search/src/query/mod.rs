@@ -19,7 +19,9 @@ use self::{
     scope::Scope,
     understanding::Query,
 };
-use crate::{Hit, Index, IndexError, Meaning, NearMiss, Request, Results, Sort, index::Listing};
+use crate::{
+    Hit, Index, IndexError, Match, Meaning, NearMiss, Request, Results, Sort, index::Listing,
+};
 
 const NEAR_MISSES: usize = 3;
 
@@ -61,6 +63,15 @@ impl Index {
             Some(Found { candidate: *candidate, fit: limits.fit(candidate.place)? })
         };
         let mut found: Vec<Found> = matches.candidates.iter().filter_map(within_limits).collect();
+        // What only fills up a page must not stand in for full matches that break a limit.
+        let is_full = |candidate: &Candidate| candidate.matched <= Match::AllWords;
+        if !is_weak
+            && matches.candidates.iter().any(is_full)
+            && !found.iter().any(|f| is_full(&f.candidate))
+        {
+            found.clear();
+            matches.candidates.retain(is_full);
+        }
         let near_misses = if found.is_empty() {
             self.near_misses(matches.candidates, &limits)
         } else {
