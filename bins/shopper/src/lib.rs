@@ -18,7 +18,7 @@ use self::cli::{Cli, Command};
 
 const DEFAULT_LOG: &str = "error,shopwright=info";
 
-/// A search makes many small allocations, and this halves their cost.
+/// A search makes many small allocations, which this serves faster than the system does.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
@@ -44,7 +44,10 @@ fn execute(cli: Cli) -> anyhow::Result<ExitCode> {
     let config = Config::load(&cli.flags.into(), &variables.collect())?;
     config.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     let local_shopper = wiring::prepare_data_dir(&config.data_dir)?;
-    let runtime = tokio::runtime::Runtime::new()?;
+    // SQLite and the encoder run on threads of their own, so one core is left to them.
+    let workers = std::thread::available_parallelism().map_or(1, |cores| cores.get() - 1).max(1);
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build()?;
     let outcome = runtime.block_on(async {
         let tenants = wiring::open(&config, local_shopper).await?;
         match cli.command.unwrap_or(Command::Serve(cli::Serve { http: None })) {

@@ -71,9 +71,9 @@ impl Field {
             Self::Brand => (2.0, 0.0),
             Self::Category => (1.2, 0.3),
             Self::Tags => (0.8, 0.3),
-            Self::Description => (0.4, 0.75),
-            Self::Attributes => (0.15, 0.5),
-            Self::Concepts => (1.0, 0.3),
+            Self::Description => (0.8, 0.75),
+            Self::Attributes => (0.3, 0.5),
+            Self::Concepts => (0.6, 0.3),
             Self::Mentions => (0.1, 0.5),
             Self::Pairs | Self::Kinds | Self::Codes | Self::Facts => (1.0, 0.0),
         }

@@ -59,7 +59,7 @@ pub(super) fn classify(
             break;
         }
     }
-    if is_doubtful && (category_has_noun || category.is_empty()) && !title_is_accessory {
+    if is_doubtful && category_has_noun && !title_is_accessory {
         kinds.clear();
     }
     // The title's own noun decides: gloves under "Accessories" are a product.

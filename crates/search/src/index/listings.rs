@@ -4,6 +4,7 @@
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 use shopwright_domain::{Currency, Money, Product, ProductId, Stock, StoreId, VariantId, text};
+use smallvec::SmallVec;
 
 use crate::{
     language::{Colors, LEXICON, Reading, Role},
@@ -39,8 +40,9 @@ pub(crate) struct Listing {
     pub(crate) rating: Option<f32>,
     pub(crate) nature: Nature,
     /// Colours and sizes that hold for every offer, as options.
-    pub(crate) traits: Box<[u32]>,
-    pub(crate) offers: Box<[Offer]>,
+    pub(crate) traits: SmallVec<[u32; 4]>,
+    /// Most products have one, and a filter that reads it in place saves a cache miss.
+    pub(crate) offers: SmallVec<[Offer; 1]>,
     pub(crate) source_id: Box<str>,
     pub(crate) title: Box<str>,
     /// The start of the description, which says what the product is for.
@@ -99,7 +101,7 @@ impl Listings {
                 .map(|(name, value)| self.option(name, value, reading))
                 .collect(),
         });
-        let offers: Box<[Offer]> = offers.collect();
+        let offers: SmallVec<[Offer; 1]> = offers.collect();
         let listing = Listing {
             id: product.id(),
             store,
@@ -126,7 +128,7 @@ impl Listings {
         title: &[Token],
         offers: &[Offer],
         reading: Reading,
-    ) -> Box<[u32]> {
+    ) -> SmallVec<[u32; 4]> {
         let options = offers.iter().flat_map(|offer| &offer.options);
         let varying: Vec<Topic> =
             options.map(|option| self.options[*option as usize].topic).collect();

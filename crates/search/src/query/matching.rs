@@ -14,11 +14,11 @@ use crate::{
 };
 
 /// BM25's k1: how soon more occurrences of a word stop counting.
-const SATURATION: f32 = 1.2;
+const SATURATION: f32 = 1.0;
 /// What two query words side by side in a title add, as a share of their weight.
 const PAIR_BONUS: f32 = 0.15;
 /// What being the thing sought adds, as a share of the weight of all the words.
-const KIND_BONUS: f32 = 0.2;
+const KIND_BONUS: f32 = 0.03;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Candidate {

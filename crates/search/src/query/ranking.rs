@@ -3,17 +3,20 @@
 use std::cmp::Ordering;
 
 use super::{Found, understanding::Query};
-use crate::{Index, Match, Meaning, Sort};
+use crate::{Index, Match, Meaning, Sort, index::Nature};
 
 /// How many of the best keyword hits are compared with the query's vector.
 const RESCORED: usize = 100;
 /// The best keyword hits say what the query means in this catalog.
 const FEEDBACK_HITS: usize = 10;
-const FEEDBACK_WEIGHT: f32 = 0.5;
+const FEEDBACK_WEIGHT: f32 = 1.0;
 /// What a cosine of 1 adds to a keyword score of 1, the best one's.
-const MEANING_WEIGHT: f32 = 1.0;
-/// What is left of a score when the product is sold out.
+const MEANING_WEIGHT: f32 = 0.7;
+/// What is left of a score when the product is sold out, lacks a word, or is an accessory of the
+/// thing sought.
 const SOLD_OUT_FACTOR: f32 = 0.9;
+const PARTIAL_FACTOR: f32 = 0.7;
+const ACCESSORY_FACTOR: f32 = 0.75;
 
 /// Orders at least the first `wanted` of `found`. The order does not depend on `wanted`, so pages
 /// fit together.
@@ -26,8 +29,19 @@ pub(super) fn order(
     wanted: usize,
 ) {
     let best = found.iter().map(|found| found.candidate.score).fold(f32::MIN_POSITIVE, f32::max);
+    let seeks_main_product = found.iter().any(|found| found.candidate.is_kind)
+        && !query.parsed.heads.iter().any(|head| head.is_accessory());
     for Found { candidate, fit } in found.iter_mut() {
-        candidate.score *= if fit.in_stock { 1.0 } else { SOLD_OUT_FACTOR } / best;
+        let is_accessory = seeks_main_product
+            && !candidate.is_kind
+            && index.listing(candidate).nature == Nature::Accessory;
+        let flaws = [
+            (!fit.in_stock, SOLD_OUT_FACTOR),
+            (candidate.matched > Match::AllWords, PARTIAL_FACTOR),
+            (is_accessory, ACCESSORY_FACTOR),
+        ];
+        let factors = flaws.into_iter().map(|(has_it, factor)| if has_it { factor } else { 1.0 });
+        candidate.score *= factors.product::<f32>() / best;
     }
     let listing = |found: &Found| index.listing(&found.candidate);
     let by_rating = |a: &Found, b: &Found| {
