@@ -86,6 +86,19 @@ async fn the_catalog_flag_takes_a_url_and_a_currency() {
 }
 
 #[tokio::test]
+async fn exports_of_databases_are_not_misread() {
+    let site = Site::feed("");
+    let log = site.resync(
+        "id,parent_id,title,price,stock,color\nmug,0,Mug,10,NULL,\nsofa,NULL,Sofa,900,1,\ntee,tee,Tee,5,,\n\
+         s,tee,Tee small,,1,Red\nl,tee,Tee large,6,1,red\njug,,Jug,14,50,3,\ncap,,Cap,5,7,\n1,cap,,,,Red\n2,cap,,,,Blue\n",
+    ).await;
+    assert_has(&log, "line 7: 7 cells under a header of 6");
+    assert_has(&log, "line 8: stock: it cannot be shared");
+    assert_eq!(on_sale(&site).await, 3);
+    assert_eq!(tee(&site, &[]).await["options"], json!({ "variant": ["Tee small", "Tee large"] }));
+}
+
+#[tokio::test]
 async fn a_bad_row_is_named_and_its_stored_product_kept() {
     let site = Site::feed("");
     site.resync(numbered(1..7)).await;
@@ -115,6 +128,7 @@ async fn an_unreadable_catalog_changes_nothing_and_is_labelled_stale() {
         (b"id,title,price\n1,Caf\xe9,5\n", "line 2 is not UTF-8"),
         (b"{\"id\": 1, \"title\": ", "line 1: not one JSON object"),
         (b"id,title,price\n0,\"Widget 0,5\n1,Widget 1,5\n", "line 2: a quote is not closed"),
+        (b"id,title,price\n0,\"Widget 0,5\n1,27\" Widget,5\n", "line 2: a quote is not closed"),
     ] {
         assert_has(site.resync(file).await, cause);
     }

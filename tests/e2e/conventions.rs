@@ -7,7 +7,7 @@ use crate::support::*;
 const TOOLS_PAGE: &str = include_str!("../../docs/tools.md");
 
 /// A call of each tool that works, in an order that works.
-fn examples() -> [(&'static str, Value); 9] {
+fn examples() -> [(&'static str, Value); 14] {
     [
         ("catalog_search_products", json!({ "query": "laptop", "limit": 2, "inStock": true })),
         ("catalog_product_get", json!({ "productIds": ["l1", "l4"] })),
@@ -18,6 +18,14 @@ fn examples() -> [(&'static str, Value); 9] {
         ("catalog_checkout_submit", details()),
         ("catalog_cart_remove", json!({ "productId": "a4" })),
         ("catalog_cart_clear", json!({})),
+        ("order_create", json!({ "items": [{ "productId": "a1", "quantity": 2 }] })),
+        ("order_list", json!({ "limit": 5 })),
+        (
+            "customer_preference_save",
+            json!({ "key": "brand", "value": "Corvid", "source": "inferred", "confidence": 0.7 }),
+        ),
+        ("customer_profile_get", json!({})),
+        ("customer_forget", json!({ "key": "brand" })),
     ]
 }
 
@@ -50,9 +58,15 @@ async fn every_tool_keeps_the_conventions() {
     for (name, example) in examples() {
         let tool = json!(client.tools.iter().find(|tool| tool.name == name).unwrap());
         let description = tool["description"].as_str().unwrap();
-        for part in ["Use this", "for example", "Returns", "use catalog_"] {
+        for part in ["Use this", "for example", "Returns"] {
             assert_has(description, part);
         }
+        let mut siblings = client.tools.iter().filter(|other| other.name != name);
+        assert!(
+            siblings.any(|other| description.contains(&format!("use {}", other.name))),
+            "{name}"
+        );
+        let moves_money = ["catalog_checkout_submit", "order_create"].contains(&name);
 
         let arguments = tool["inputSchema"]["properties"].as_object().unwrap();
         walk(&tool["inputSchema"], &|schema| {
@@ -67,10 +81,10 @@ async fn every_tool_keeps_the_conventions() {
             assert!(!schema["enum"].as_array().is_some_and(|values| values.contains(&Value::Null)));
         });
         assert!(arguments.contains_key("sessionToken"));
-        for schema in arguments.values() {
+        for (argument, schema) in arguments {
             assert!(
                 schema["type"] != "object"
-                    && schema["items"]["type"] != "object"
+                    && (schema["items"]["type"] != "object" || argument == "items")
                     && schema["description"].is_string()
             );
         }
@@ -90,7 +104,7 @@ async fn every_tool_keeps_the_conventions() {
         // Each argument refuses a value of the wrong kind, by name.
         for argument in arguments.keys() {
             let mut wrong = example.clone();
-            wrong[argument] = json!([[{}]]);
+            wrong[argument] = json!([[[]]]);
             assert_has(client.refusal(name, wrong, "invalid_arguments").await, argument);
         }
 
@@ -101,7 +115,7 @@ async fn every_tool_keeps_the_conventions() {
                 .get(argument)
                 .map_or(Value::Null, |v| v.as_str().map_or(v.to_string(), String::from).into());
         }
-        if name == "catalog_checkout_submit" {
+        if moves_money {
             assert_has(client.refusal(name, sloppy, "invalid_arguments").await, "dry_run");
         } else {
             assert_eq!(client.call(name, sloppy).await["ignoredArguments"], json!(["dry_run"]));
@@ -116,7 +130,7 @@ async fn every_tool_keeps_the_conventions() {
         let hint = |name: &str| tool["annotations"][name].as_bool().unwrap();
         assert!(!hint("readOnlyHint") || (once == before && !hint("destructiveHint")));
         assert_eq!(hint("idempotentHint"), client.cart().await["lines"] == once, "{name}");
-        assert_eq!(hint("openWorldHint"), name == "catalog_checkout_submit");
+        assert_eq!(hint("openWorldHint"), moves_money);
         assert!(reply["sessionToken"].is_string());
         for paging in ["limit", "offset"] {
             assert_eq!(arguments.contains_key(paging), reply[paging].is_number());

@@ -115,6 +115,7 @@ async fn a_quote_takes_price_and_stock_from_the_live_store() {
     api.change(|products| products.as_mut().unwrap()[0]["price"] = json!(20));
     let changed = client.confirm(&preview).await;
     assert_eq!(json!([changed["status"], changed["stores"][0]["total"]]), json!(["changed", 18.0]));
+    assert_eq!(column(&client.cart().await["lines"], "price"), [18.0]);
     api.change(|products| drop(products.as_mut().unwrap().remove(0)));
     assert_has(&client.confirm(&changed).await["changes"], "no longer on sale");
 }
@@ -141,6 +142,22 @@ async fn a_dead_store_is_browsed_as_stale_and_not_sold_until_it_is_back() {
     assert_eq!(client.confirm(&preview).await["status"], "placed");
     api.change(|products| *products = None);
     assert_eq!(client.confirm(&preview).await["status"], "placed", "a repeat needs no store");
+}
+
+#[tokio::test]
+async fn a_wrong_route_is_a_fault_and_not_a_product_that_is_gone() {
+    let api = Api::start("/products").await;
+    Mock::given(wiremock::matchers::path("/item/1"))
+        .respond_with(ResponseTemplate::new(404).set_body_string("<html>"))
+        .with_priority(1)
+        .mount(&api.server)
+        .await;
+    let site = api.site("", "routes = { product = '/item/{id}' }");
+    let server = site.http().await;
+    let client = server.client().await;
+    client.add(json!({ "productId": "1" })).await;
+    client.refusal("catalog_checkout_submit", details(), "store_unavailable").await;
+    assert_has(server.log(), "`routes`");
 }
 
 #[tokio::test]

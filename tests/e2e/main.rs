@@ -6,9 +6,14 @@ mod checkout;
 mod conventions;
 mod dummyjson;
 mod durability;
+mod elicitation;
 mod http;
+mod languages;
+mod orders;
 #[path = "../postgres.rs"]
 mod postgres;
+mod preferences;
+mod relevance;
 mod search;
 mod support;
 mod vectors;

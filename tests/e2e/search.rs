@@ -18,6 +18,18 @@ async fn sorts_and_bounds_apply_among_the_thing_sought_not_its_accessories() {
 }
 
 #[tokio::test]
+async fn titles_alone_tell_a_thing_from_what_goes_with_it() {
+    let site = Site::feed(
+        "id,title,price\nprinter,Inkwell Laser Printer Pro,200\nribbon,Printer Ribbon,5\nphone,Zephyr 9,500\nlamp,Selfie Lamp for Zephyr,15\n",
+    );
+    let client = site.stdio().await;
+    for (thing, ranked) in [("printer", ["printer", "ribbon"]), ("zephyr", ["phone", "lamp"])] {
+        assert_eq!(ids(&client.search(thing).await), ranked);
+        assert_eq!(ids(&client.search(&format!("cheapest {thing}")).await), ranked[..1]);
+    }
+}
+
+#[tokio::test]
 async fn no_number_or_word_is_mistaken_for_a_price_or_a_sort() {
     let site = Site::feed(GADGETS);
     let client = site.stdio().await;
@@ -64,7 +76,7 @@ async fn typos_are_forgiven_and_codes_are_exact() {
 async fn what_is_not_sold_finds_nothing_but_the_categories() {
     let site = Site::feed(GADGETS);
     let client = site.stdio().await;
-    for query in ["lawn mower", "wireless doorbell", "qzxv", "desktop computer"] {
+    for query in ["lawn mower", "wireless doorbell", "qzxv", "???", "smell", "desktop computer"] {
         let reply = client.search(query).await;
         assert_eq!(reply["products"], json!([]), "{query}");
         assert_has(&reply["categories"], "Computers > Laptops");
@@ -102,6 +114,7 @@ async fn every_limit_holds_on_one_and_the_same_variant() {
         (json!({ "query": "red tee, medium" }), json!([[10.0, false]])),
         (json!({ "query": "red tee, medium", "inStock": true }), json!([])),
         (json!({ "query": "blue tee size L" }), json!([])),
+        (json!({ "query": "tee extra large" }), json!([])),
         (json!({ "query": "tee not red" }), json!([[20.0, true]])),
         (json!({ "attributes": ["color=blue", "material=cotton"] }), json!([[20.0, true]])),
         (json!({ "attributes": ["size=large"], "maxPrice": 29.99 }), json!([])),

@@ -36,4 +36,6 @@ on_both!(
     an_order_commits_with_its_reservation_job_and_audit_entry,
     a_failed_or_dropped_transaction_leaves_nothing_and_holds_no_lock,
     locked_stock_is_never_oversold,
+    erasing_a_shopper_keeps_the_books_and_everyone_else,
+    pruning_takes_what_is_old_and_no_signed_in_shopper,
 );

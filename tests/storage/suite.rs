@@ -45,6 +45,7 @@ fn quote(id: &str, shopper: &ShopperId) -> Quote {
         title: product.title,
         options: Attributes::new(),
         quantity: 2,
+        for_someone_else: false,
         price: product.variants[0].price.unwrap(),
     };
     let (delivery, payment) = (store.delivery[0].clone(), store.payment[0].clone());
@@ -136,7 +137,7 @@ pub async fn vectors_are_kept_per_model(location: &Location) {
 pub async fn choices_resolve_across_pages_of_one_search(location: &Location) {
     let storage = open(location, "a").await;
     let (ann, bob) = (shopper(&storage, "ann").await, shopper(&storage, "bob").await);
-    let choice = |id| Choice(ProductId(id), Attributes::new());
+    let choice = |id| Choice(ProductId(id), Attributes::new(), false);
     for (second, query_digest, first_choice, ids) in
         [(1, 10, 1, [11, 12]), (2, 20, 1, [21, 22]), (3, 10, 3, [13, 14])]
     {
@@ -146,7 +147,11 @@ pub async fn choices_resolve_across_pages_of_one_search(location: &Location) {
             first_choice,
             choices: ids.map(choice).into(),
         };
-        storage.save_page(&ann, &page).await.unwrap();
+        assert!(
+            !storage.save_page(&ann, 1, &page).await.unwrap(),
+            "the profile is at another revision"
+        );
+        assert!(storage.save_page(&ann, 0, &page).await.unwrap());
     }
     let mut db = storage.connect().await.unwrap();
     for (page, number, id) in [
@@ -225,5 +230,79 @@ pub async fn locked_stock_is_never_oversold(location: &Location) {
     assert_eq!(
         processes[0].connect().await.unwrap().all_reserved().await.unwrap()[&VARIANT],
         STOCK
+    );
+}
+
+/// A shopper with a profile, a cart, a quote, a search, a key and an order, all as of `second`.
+async fn busy_shopper(storage: &Storage, id: &str, guest: bool, second: i64) -> ShopperId {
+    let id: ShopperId = id.parse().unwrap();
+    storage.touch_shopper(&id, guest, time(second)).await.unwrap();
+    let choices = vec![Choice(ProductId(1), Attributes::new(), false)];
+    storage
+        .save_page(
+            &id,
+            0,
+            &ResultPage { made_at: time(second), query_digest: 1, first_choice: 1, choices },
+        )
+        .await
+        .unwrap();
+    let quote = Quote { expires_at: time(second), ..quote(id.as_str(), &id) };
+    place(storage, &quote).await.unwrap();
+    let mut transaction = storage.begin().await.unwrap();
+    let mut cart = Cart::default();
+    cart.details.city = Some("Springfield".into());
+    transaction.save_cart(&id, Basket::Direct, &cart).await.unwrap();
+    transaction.save_profile(&id, &serde_json::json!({ "size": 42 })).await.unwrap();
+    transaction.save_quote(&quote).await.unwrap();
+    let outcome = transaction.use_key(&id, "key", "request", time(second)).await;
+    transaction.finish(outcome).await.unwrap();
+    id
+}
+
+/// Whether the shopper has their cart, quote, search, key and order.
+async fn kept(storage: &Storage, id: &ShopperId) -> [bool; 5] {
+    let mut db = storage.begin().await.unwrap();
+    [
+        db.cart(id, Basket::Direct).await.unwrap() != Cart::default(),
+        db.quote(id, id.as_str()).await.unwrap().is_some(),
+        db.choice(id, None, 1).await.unwrap().is_some(),
+        db.request_of_key(id, "key").await.unwrap().is_some(),
+        db.orders(id, None, 10, 0).await.unwrap().1 == 1,
+    ]
+}
+
+pub async fn erasing_a_shopper_keeps_the_books_and_everyone_else(location: &Location) {
+    let storage = open(location, "a").await;
+    let (ann, bob) = (
+        busy_shopper(&storage, "ann", true, 1).await,
+        busy_shopper(&storage, "bob", true, 1).await,
+    );
+    let mut transaction = storage.begin().await.unwrap();
+    assert_eq!(transaction.profile(&ann).await.unwrap(), (serde_json::json!({ "size": 42 }), 1));
+    let detached = transaction.erase_activity(&ann).await;
+    assert_eq!(transaction.finish(detached).await.unwrap(), 1);
+    assert_eq!((kept(&storage, &ann).await, kept(&storage, &bob).await), ([false; 5], [true; 5]));
+    assert_eq!(storage.connect().await.unwrap().orders_since(&store(), time(0)).await.unwrap(), 2);
+}
+
+pub async fn pruning_takes_what_is_old_and_no_signed_in_shopper(location: &Location) {
+    let storage = open(location, "a").await;
+    let idle = busy_shopper(&storage, "idle", true, 1).await;
+    let known = busy_shopper(&storage, "known", false, 1).await;
+    let recent = busy_shopper(&storage, "recent", true, 3).await;
+    let mut transaction = storage.begin().await.unwrap();
+    let pruned =
+        transaction.prune(Cutoffs { quotes: time(2), searches: time(2), guests: time(2) }).await;
+    transaction.finish(pruned).await.unwrap();
+    assert_eq!(kept(&storage, &idle).await, [false; 5]);
+    assert_eq!(kept(&storage, &known).await, [true, false, false, false, true]);
+    assert_eq!(kept(&storage, &recent).await, [true; 5]);
+    let mut db = storage.connect().await.unwrap();
+    assert_eq!(
+        (
+            db.shopper_seen_at(&idle).await.unwrap(),
+            db.orders_since(&store(), time(0)).await.unwrap()
+        ),
+        (None, 3)
     );
 }

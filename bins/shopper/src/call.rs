@@ -3,7 +3,7 @@
 use std::{io::Write, process::ExitCode};
 
 use anyhow::Context;
-use shopwright_mcp_transport::Caller;
+use shopwright_mcp_transport::{Caller, Origin};
 use shopwright_sync::Removals;
 
 use crate::{
@@ -21,7 +21,11 @@ pub(crate) async fn run(
         .context(r#"the arguments must be one JSON object, such as '{"query": "tent"}'"#)?;
     let tenant = local_tenant(tenants)?;
     sync::catalogs(tenant, Removals::Guarded).await?;
-    let (reply, code) = match tenant.toolbox.call(tool, Caller::Local, arguments).await? {
+    let (reply, code) = match tenant
+        .toolbox
+        .call(tool, Caller { origin: Origin::Local, asker: None }, arguments)
+        .await?
+    {
         Ok(reply) => (reply.body, ExitCode::SUCCESS),
         Err(error) => (error.to_json(), ExitCode::FAILURE),
     };

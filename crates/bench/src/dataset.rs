@@ -24,7 +24,7 @@ pub(crate) struct Dataset {
 pub(crate) struct Product {
     pub(crate) id: String,
     title: String,
-    brand: Option<String>,
+    pub(crate) brand: Option<String>,
     category: Option<String>,
     description: Option<String>,
     price: Option<f64>,

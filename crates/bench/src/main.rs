@@ -56,8 +56,10 @@ async fn main() -> anyhow::Result<()> {
     drop(ours);
     let mut ours = Shopwright::start(&shopper, &dataset, &data_dir).await?;
     let mut peer = Meilisearch::start(&cli.meilisearch, &dataset, scratch.path()).await?;
-    let servers: [&mut dyn Server; 2] = [&mut ours, &mut peer];
-    let [a, b] = measure::side_by_side(servers, &dataset, cli.searches).await?;
+    let mut personal = Shopwright::start(&shopper, &dataset, &data_dir).await?;
+    personal.save_profile(&dataset).await?;
+    let servers: [&mut dyn Server; 3] = [&mut ours, &mut peer, &mut personal];
+    let [a, b, with_profile] = measure::side_by_side(servers, &dataset, cli.searches).await?;
 
     println!("{} products, {} queries\n", dataset.products.len(), dataset.queries.len());
     println!(
@@ -77,6 +79,7 @@ async fn main() -> anyhow::Result<()> {
     println!(
         "\n{start}: first answer after {first_answer:.2?}, vectors in use after {until_hybrid:.1?}"
     );
+    println!("With a profile: {:.2} times the CPU per search", with_profile.cpu_ms / a.cpu_ms);
     println!("Restart: first answer after {:.0?}", ours.first_answer);
     println!("Longest reply that a model sees: {} characters", ours.longest_reply);
     Ok(())

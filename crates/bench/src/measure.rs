@@ -23,14 +23,14 @@ pub(crate) struct Figures {
     pub(crate) memory_mb: f64,
 }
 
-/// An untimed pass scores relevance and warms both servers. Timed passes then alternate between
-/// them, so that whatever else the machine does falls on both. Neither server caches results.
-pub(crate) async fn side_by_side(
-    mut servers: [&mut dyn Server; 2],
+/// An untimed pass scores relevance and warms the servers. Timed passes then alternate between
+/// them, so that whatever else the machine does falls on all. No server caches results.
+pub(crate) async fn side_by_side<const N: usize>(
+    mut servers: [&mut dyn Server; N],
     dataset: &Dataset,
     searches: usize,
-) -> anyhow::Result<[Figures; 2]> {
-    let mut figures = [Figures::default(), Figures::default()];
+) -> anyhow::Result<[Figures; N]> {
+    let mut figures = std::array::from_fn(|_| Figures::default());
     for (server, figures) in servers.iter_mut().zip(&mut figures) {
         let mut scores = Vec::new();
         for query in &dataset.queries {
@@ -42,8 +42,9 @@ pub(crate) async fn side_by_side(
         figures.ndcg = scores.iter().sum::<f64>() / scores.len() as f64;
     }
 
-    let cpu_before = [servers[0].process().cpu_seconds()?, servers[1].process().cpu_seconds()?];
-    let mut latencies = [Vec::new(), Vec::new()];
+    let cpu_before = servers.iter().map(|server| server.process().cpu_seconds());
+    let cpu_before = cpu_before.collect::<anyhow::Result<Vec<f64>>>()?;
+    let mut latencies = vec![Vec::new(); N];
     for _ in 0..searches.div_ceil(dataset.queries.len()).max(1) {
         for (server, latencies) in servers.iter_mut().zip(&mut latencies) {
             for query in &dataset.queries {

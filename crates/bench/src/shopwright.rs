@@ -8,8 +8,11 @@ use std::{
 
 use anyhow::Context;
 use async_trait::async_trait;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{
+    Deserialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
+use serde_json::{Value, json};
 
 use crate::{
     dataset::Dataset,
@@ -29,15 +32,15 @@ pub(crate) struct Shopwright {
 }
 
 #[derive(Deserialize)]
-struct Envelope {
-    result: ToolResult,
+struct Envelope<T> {
+    result: ToolResult<T>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct ToolResult {
+struct ToolResult<T> {
     content: [Text; 1],
-    structured_content: Option<Reply>,
+    structured_content: Option<T>,
 }
 
 #[derive(Deserialize)]
@@ -118,9 +121,39 @@ impl Shopwright {
         }
     }
 
+    /// Gives the guest every preference that search can apply.
+    pub(crate) async fn save_profile(&self, dataset: &Dataset) -> anyhow::Result<()> {
+        let brand =
+            dataset.products.iter().find_map(|product| product.brand.as_deref()).unwrap_or("none");
+        let sizes = [("shoe_size", "EU 42"), ("apparel_size", "M")];
+        let tastes =
+            [("brand", brand), ("color", "black"), ("max_price", "150"), ("currency", "USD")];
+        for (key, value) in sizes.into_iter().chain(tastes) {
+            self.tool::<IgnoredAny>(
+                "customer_preference_save",
+                json!({ "key": key, "value": value }),
+            )
+            .await?;
+        }
+        Ok(())
+    }
+
     async fn call(&mut self, query: &str) -> anyhow::Result<Reply> {
-        let arguments = json!({ "query": query, "sessionToken": self.token });
-        let params = json!({ "name": "catalog_search_products", "arguments": arguments });
+        let (reply, text): (Reply, _) =
+            self.tool("catalog_search_products", json!({ "query": query })).await?;
+        self.longest_reply = self.longest_reply.max(text.chars().count());
+        self.token.clone_from(&reply.session_token);
+        Ok(reply)
+    }
+
+    /// The reply's structure and its text.
+    async fn tool<T: DeserializeOwned>(
+        &self,
+        name: &str,
+        mut arguments: Value,
+    ) -> anyhow::Result<(T, String)> {
+        arguments["sessionToken"] = json!(self.token);
+        let params = json!({ "name": name, "arguments": arguments });
         let request = self
             .client
             .post(&self.url)
@@ -129,10 +162,7 @@ impl Shopwright {
             .json(&json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params }));
         let Envelope { result } = request.send().await?.error_for_status()?.json().await?;
         let [Text { text }] = result.content;
-        self.longest_reply = self.longest_reply.max(text.chars().count());
-        let reply = result.structured_content.context(text)?;
-        self.token.clone_from(&reply.session_token);
-        Ok(reply)
+        Ok((result.structured_content.with_context(|| text.clone())?, text))
     }
 }
 

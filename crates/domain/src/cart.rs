@@ -7,6 +7,30 @@ use crate::{Attributes, CheckoutDetails, Money, ProductId, StoreId, VariantId};
 /// The most lines that a cart may hold.
 pub const MAX_CART_LINES: usize = 100;
 
+/// A shopper has two carts, so that a direct order leaves the usual one untouched.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Basket {
+    /// The one that the shopper fills.
+    Cart,
+    /// The items of a direct order.
+    Direct,
+}
+
+impl Basket {
+    /// What the ids of its quotes start with. It is also its stored name.
+    pub fn prefix(self) -> &'static str {
+        match self {
+            Self::Cart => "q",
+            Self::Direct => "d",
+        }
+    }
+
+    /// The basket that the quote `id` was made from.
+    pub fn of_quote(id: &str) -> Self {
+        if id.starts_with(Self::Direct.prefix()) { Self::Direct } else { Self::Cart }
+    }
+}
+
 /// What a shopper means to buy.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Cart {
@@ -36,6 +60,8 @@ pub struct CartLine {
     pub quantity: u32,
     /// The unit price that the shopper saw, so that a change can be pointed out.
     pub price_when_added: Money,
+    /// It was sought for someone else, so its size says nothing of the shopper.
+    pub for_someone_else: bool,
 }
 
 impl Cart {

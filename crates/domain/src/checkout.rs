@@ -24,6 +24,8 @@ pub struct CheckoutDetails {
     pub postal_code: Option<String>,
     /// Country.
     pub country: Option<String>,
+    /// `address` was saved as a whole, so no city need be asked for.
+    pub address_is_whole: bool,
     /// The id of the delivery method chosen for each store.
     pub delivery: IndexMap<StoreId, String>,
     /// The id of the payment method chosen for each store.
@@ -44,6 +46,7 @@ impl CheckoutDetails {
         self.name = newer.name.or(self.name.take());
         self.email = newer.email.or(self.email.take());
         self.phone = newer.phone.or(self.phone.take());
+        self.address_is_whole &= newer.address.is_none();
         self.address = newer.address.or(self.address.take());
         self.city = newer.city.or(self.city.take());
         self.region = newer.region.or(self.region.take());
@@ -53,6 +56,18 @@ impl CheckoutDetails {
         self.payment.extend(newer.payment);
         self.gift = newer.gift.or(self.gift);
         self.note = newer.note.or(self.note.take()).filter(|note| !note.is_empty());
+    }
+
+    /// Whether they say where the goods go, even in part.
+    pub fn names_a_place(&self) -> bool {
+        self.address.is_some() || self.city.is_some() || self.postal_code.is_some()
+    }
+
+    /// Sends the goods to `place`.
+    pub fn set_destination(&mut self, place: Destination) {
+        self.address_is_whole = place.city.is_none();
+        (self.address, self.city, self.region) = (Some(place.address), place.city, place.region);
+        (self.postal_code, self.country) = (place.postal_code, place.country);
     }
 
     /// The recipient of goods that are collected, or the names of the missing details.
@@ -72,7 +87,7 @@ impl CheckoutDetails {
     /// The recipient of goods that are delivered, or the names of the missing details.
     pub fn for_delivery(&self) -> Result<Recipient, Vec<&'static str>> {
         match (self.for_pickup(), &self.address, &self.city) {
-            (Ok(recipient), Some(address), Some(city)) => {
+            (Ok(recipient), Some(address), city) if city.is_some() || self.address_is_whole => {
                 let destination = Some(Destination {
                     address: address.clone(),
                     city: city.clone(),
@@ -84,7 +99,10 @@ impl CheckoutDetails {
             }
             (recipient, address, city) => {
                 let mut missing = recipient.err().unwrap_or_default();
-                missing.extend(absent([("address", address.is_some()), ("city", city.is_some())]));
+                missing.extend(absent([
+                    ("address", address.is_some()),
+                    ("city", city.is_some() || self.address_is_whole),
+                ]));
                 Err(missing)
             }
         }
@@ -113,12 +131,19 @@ pub struct Recipient {
 pub struct Destination {
     /// Street and house number.
     pub address: Street,
-    /// City.
-    pub city: String,
+    /// City; `None` if `address` is the whole address.
+    pub city: Option<String>,
     /// State, province or region.
     pub region: Option<String>,
     /// Postal code.
     pub postal_code: Option<String>,
     /// Country.
     pub country: Option<String>,
+}
+
+impl Destination {
+    /// An address that is not split into its parts.
+    pub fn on_one_line(address: Street) -> Self {
+        Self { address, city: None, region: None, postal_code: None, country: None }
+    }
 }

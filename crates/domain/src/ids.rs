@@ -155,6 +155,18 @@ fn derive(owner: &[u8], source_id: &str) -> i64 {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct OrderNumber(pub i64);
 
+/// Reads it as people type it: `ORD-004`, `ord 4`, `#4`.
+impl FromStr for OrderNumber {
+    type Err = InvalidId;
+
+    fn from_str(text: &str) -> Result<Self, InvalidId> {
+        let lower = text.trim().to_lowercase();
+        let digits =
+            lower.trim_start_matches('#').trim_start_matches("ord").trim_start_matches(['-', ' ']);
+        digits.parse().map(Self).map_err(|_| InvalidId::new(text, "an order's number"))
+    }
+}
+
 impl fmt::Display for OrderNumber {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "ORD-{:03}", self.0)

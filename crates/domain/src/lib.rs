@@ -14,7 +14,7 @@ mod quote;
 mod store;
 pub mod text;
 
-pub use cart::{Cart, CartLine, MAX_CART_LINES};
+pub use cart::{Basket, Cart, CartLine, MAX_CART_LINES};
 pub use catalog::{Attributes, CatalogEntry, Product, RowProblem, Stock, Variant, label};
 pub use checkout::{CheckoutDetails, Destination, Recipient};
 pub use ids::{InvalidId, OrderNumber, ProductId, ShopperId, StoreId, TenantId, VariantId};
@@ -22,4 +22,4 @@ pub use money::{Currency, Money, MoneyError};
 pub use order::{ConfirmedBy, ExportState, Order, OrderStatus};
 pub use personal::{Email, InvalidContact, PersonName, Phone, Street, holds_card_number};
 pub use quote::{Quote, QuoteChange, QuoteLine, QuoteTerms, StoreQuote};
-pub use store::{DeliveryMethod, PaymentMethod, Store, Tax};
+pub use store::{ARRANGED_ID, DeliveryMethod, PaymentMethod, Store, Tax};

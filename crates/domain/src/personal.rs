@@ -87,7 +87,9 @@ fn is_email(value: &str) -> bool {
 fn is_phone(value: &str) -> bool {
     let digits = value.chars().filter(char::is_ascii_digit).count();
     (7..=15).contains(&digits)
-        && value.chars().all(|c| c.is_ascii_digit() || " +-–‑().".contains(c))
+        && value.chars().all(|c| c.is_alphanumeric() || " +-–‑().,#".contains(c))
+// Enough for "ext."
+&& value.chars().filter(|c| c.is_alphabetic()).count() <= 4
 }
 
 fn mask_word(word: &str) -> String {

@@ -77,6 +77,8 @@ pub struct QuoteLine {
     pub quantity: u32,
     /// The price of one.
     pub price: Money,
+    /// It was sought for someone else, so its size says nothing of the shopper.
+    pub for_someone_else: bool,
 }
 
 impl StoreQuote {
@@ -200,6 +202,7 @@ mod tests {
             options: Attributes::new(),
             quantity,
             price: usd("19.99"),
+            for_someone_else: false,
         };
         let payment = store.payment[0].clone();
         StoreQuote::price(&store, Currency::USD, vec![line], delivery, payment).unwrap()

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Attributes, Currency, Money, StoreId};
 
-const ARRANGED_ID: &str = "arranged";
+/// The id of the delivery and payment method of a store that names none.
+pub const ARRANGED_ID: &str = "arranged";
 const ARRANGED_NAME: &str = "Arranged with the store";
 
 /// A store's terms of sale.
@@ -45,6 +46,24 @@ impl Store {
             max_quantity: 99,
             guest_orders: true,
         }
+    }
+
+    /// The id and name of each delivery method.
+    pub fn delivery_names(&self) -> Vec<[&str; 2]> {
+        self.delivery.iter().map(|method| [&*method.id, &method.name]).collect()
+    }
+
+    /// The id and name of each payment method.
+    pub fn payment_names(&self) -> Vec<[&str; 2]> {
+        self.payment.iter().map(|method| [&*method.id, &method.name]).collect()
+    }
+
+    /// The id of the one of `methods` that `wish` names: by id or name, or as `store=method`.
+    pub fn method_for<'a>(&self, wish: &str, methods: &[[&'a str; 2]]) -> Option<&'a str> {
+        let is = |written: &str, name: &str| written.trim().to_lowercase() == name.to_lowercase();
+        let (store, method) = wish.split_once('=').unwrap_or((self.id.as_str(), wish));
+        let named = methods.iter().find(|names| names.iter().any(|name| is(method, name)));
+        named.filter(|_| is(store, self.id.as_str())).map(|[id, _]| *id)
     }
 }
 

@@ -10,6 +10,9 @@ pub fn plain(text: &str, max_chars: usize) -> String {
     if !text.contains(['<', '&']) {
         return line(text, max_chars);
     }
+    // The "<B" of "A<B" opens no tag.
+    let unclosed = text.rfind('>').map_or(0, |close| close + 1);
+    let text = &[&text[..unclosed], &text[unclosed..].replace('<', "&lt;")].concat();
     let mut emitter = DefaultEmitter::default();
     emitter.naively_switch_states(true);
     let mut visible = String::new();
@@ -79,6 +82,7 @@ mod tests {
             ("Nuts &amp; bolts&nbsp;M4", "Nuts & bolts M4"),
             ("a<script>alert('<b>')</script>b", "a b"),
             ("Loads < 5 kg, AT&T", "Loads < 5 kg, AT&T"),
+            ("Cable <2m> for A<B", "Cable <2m> for A<B"),
             ("\u{1b}[31mred\r\n\u{202e}line", "[31mred line"),
         ] {
             assert_eq!(plain(html, 100), text);

@@ -62,11 +62,17 @@ fn coerce(schema: &Value, value: Value) -> Option<Value> {
             };
             pairs.into_iter().map(pair).collect::<Option<Value>>()?
         }
+        ("object", Value::String(text)) => serde_json::from_str(&text).ok()?,
         ("array", value) if !value.is_array() => Value::Array(vec![value]),
         (_, value) => value,
     };
     match (kind, value) {
         ("boolean", value @ Value::Bool(_)) => Some(value),
+        // Only tools that move money take objects, so an unknown field is refused.
+        ("object", Value::Object(fields)) => {
+            let read = conform(schema.as_object()?, fields).ok()?;
+            read.unknown.is_empty().then(|| read.known.into())
+        }
         ("number", value) => within(value.as_f64()?, "minimum", "maximum").then_some(value),
         ("integer", value) => {
             let number = value.as_f64().filter(|number| number.fract() == 0.0)?;
@@ -110,6 +116,12 @@ fn describe(schema: &Value) -> String {
         (Some("boolean"), _) => "true or false".into(),
         (Some("integer"), _) => with("a whole number", range("minimum", "maximum"), ""),
         (Some("number"), _) => with("a number", range("minimum", "maximum"), ""),
+        (Some("object"), _) => {
+            let fields = schema["properties"].as_object().into_iter().flatten();
+            let fields: Vec<String> =
+                fields.map(|(name, field)| format!("{name}: {}", describe(field))).collect();
+            format!("an object with no fields but {}", fields.join("; "))
+        }
         (Some("array"), _) => {
             format!(
                 "{}, each {}",

@@ -16,7 +16,7 @@ use rmcp::{
     service::{RequestContext, ServerInitializeError},
 };
 
-use crate::{Caller, Toolbox, toolbox::to_result};
+use crate::{Asker, Caller, Origin, Toolbox, toolbox::to_result};
 
 pub(crate) const SESSION_HEADER: &str = "mcp-session-id";
 
@@ -94,18 +94,21 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let caller = match self.transport {
-            Transport::Stdio => Caller::Local,
+        let origin = match self.transport {
+            Transport::Stdio => Origin::Local,
             Transport::Http => {
                 let header =
                     context.extensions.get::<Parts>().and_then(|p| p.headers.get(SESSION_HEADER));
-                Caller::Remote { session: header.and_then(|id| id.to_str().ok()).map(String::from) }
+                Origin::Remote { session: header.and_then(|id| id.to_str().ok()).map(String::from) }
             }
         };
+        let asker = Asker::of(&context, self.transport, request.input_responses);
+        let caller = Caller { origin, asker: asker.clone() };
         let outcome =
             self.toolbox.call(&request.name, caller, request.arguments.unwrap_or_default()).await;
         let outcome =
             outcome.map_err(|unknown| ErrorData::invalid_params(unknown.to_string(), None))?;
-        Ok(to_result(outcome).into())
+        let question = asker.and_then(|asker| asker.open_question());
+        Ok(question.map_or_else(|| to_result(outcome).into(), Into::into))
     }
 }

@@ -9,13 +9,22 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value, json};
 
 use crate::{
-    arguments,
+    Asker, arguments,
     schema::{self, IGNORED_ARGUMENTS},
 };
 
 /// What the transport knows of who calls.
+#[derive(Debug, Clone)]
+pub struct Caller {
+    /// Where the call comes from.
+    pub origin: Origin,
+    /// How to ask their user, if their client can.
+    pub asker: Option<Asker>,
+}
+
+/// Where a call comes from.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Caller {
+pub enum Origin {
     /// The user who started the process, over stdio or the command line.
     Local,
     /// Anyone, over HTTP.

@@ -21,16 +21,19 @@
 mod index;
 mod intent;
 mod language;
+mod measure;
 mod options;
 mod query;
 mod request;
 mod results;
+mod subject;
 mod token;
 mod vectors;
 
 pub use index::{Index, IndexBuilder, IndexError};
 pub use intent::Intent;
 pub use options::{same_option_name, same_option_value};
-pub use request::{Request, Sort};
+pub use request::{Request, Sort, Taste};
 pub use results::{Facet, Hit, Limit, Match, NearMiss, Results};
+pub use subject::{Article, Subject};
 pub use vectors::{Meaning, Vector, Vectors};

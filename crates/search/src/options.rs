@@ -1,6 +1,7 @@
 //! Options and attributes by what they mean: `Colour: Navy` is a blue, and `EU 43` is a 43.
 
 use serde::{Deserialize, Serialize};
+use shopwright_domain::Product;
 
 use crate::{
     language::{Colors, LEXICON, Reading, Role},
@@ -18,7 +19,8 @@ pub(crate) enum Topic {
 impl Topic {
     /// `product_colour` and `Размер обуви` count; `size system` and `colour depth` do not.
     pub(crate) fn of(name: &str) -> Self {
-        let words = tokenize(name);
+        let mut words = tokenize(name);
+        words.retain(|word| !is_system(word));
         let names = |role: Role| {
             // The first language that knows the word says where in a name it must stand.
             let verdict = LEXICON.languages.iter().find_map(|language| {
@@ -37,6 +39,21 @@ impl Topic {
             Self::Other
         }
     }
+}
+
+fn is_system(word: &Token) -> bool {
+    LEXICON.languages[0].grammar.starting_with(&word.text).any(|role| *role == Role::SizeSystem)
+}
+
+/// The system of a product's sizes, from an attribute such as `size system: EU`.
+pub(crate) fn size_system(product: &Product) -> Option<String> {
+    product.attributes.iter().filter(|(_, value)| value.len() <= 3).find_map(|(name, value)| {
+        let system = tokenize(value).into_iter().find(is_system)?;
+        tokenize(name)
+            .iter()
+            .any(|word| Topic::of(&word.text) == Topic::Size)
+            .then_some(system.text)
+    })
 }
 
 /// The colours that `tokens` name, by the names that `pick` accepts.
@@ -97,10 +114,31 @@ impl Size {
         sizes
     }
 
+    /// Like [`Self::all_in`], with the system that a name such as `Size (EU)` gives.
+    pub(crate) fn of_option(reading: Reading, name: &str, value: &str) -> Vec<Self> {
+        let system = tokenize(name).into_iter().find(is_system).map(|system| system.text);
+        let sizes = Self::all_in(reading, value).into_iter();
+        sizes.map(|size| Self { system: size.system.or(system.clone()), ..size }).collect()
+    }
+
+    /// Whether the two are on one scale: both letters, or numbers not far apart in one system.
+    pub(crate) fn is_comparable(&self, on_sale: &Self) -> bool {
+        const TOLERANCE: f32 = 0.2;
+        let is_letters = |size: &Self| size.label.chars().all(|letter| "xsml".contains(letter));
+        self.system_fits(on_sale.system.as_deref())
+            && match (self.label.parse::<f32>(), on_sale.label.parse::<f32>()) {
+                (Ok(asked), Ok(on_sale)) => (asked - on_sale).abs() <= TOLERANCE * on_sale,
+                _ => is_letters(self) && is_letters(on_sale),
+            }
+    }
+
+    pub(crate) fn system_fits(&self, other: Option<&str>) -> bool {
+        self.system.as_deref().zip(other).is_none_or(|(own, other)| own == other)
+    }
+
     /// EU 42 is not US 42, but a bare 42 may be either.
     pub(crate) fn fits(&self, other: &Self) -> bool {
-        self.label == other.label
-            && (self.system.is_none() || other.system.is_none() || self.system == other.system)
+        self.label == other.label && self.system_fits(other.system.as_deref())
     }
 }
 

@@ -28,6 +28,11 @@ pub struct Request {
     pub sort: Option<Sort>,
     /// The code of the language to assume when the words do not show one.
     pub language: Option<String>,
+    /// The shopper's usual size. Of the products that come in such sizes, only those that have it
+    /// are found; the others are not affected.
+    pub usual_size: Option<String>,
+    /// What the shopper likes.
+    pub taste: Taste,
     /// How many hits to pass over.
     pub offset: usize,
     /// How many hits to return.
@@ -39,6 +44,23 @@ impl Request {
     pub fn new(query: impl Into<String>) -> Self {
         Self { query: query.into(), limit: 10, ..Self::default() }
     }
+}
+
+/// What raises a hit in the order of relevance, and excludes none.
+#[derive(Debug, Clone, Default, PartialEq, Hash)]
+pub struct Taste {
+    /// A brand.
+    pub brand: Option<String>,
+    /// A colour, in any language.
+    pub color: Option<String>,
+    /// A store.
+    pub store: Option<StoreId>,
+    /// The lowest usual price.
+    pub min_price: Option<Decimal>,
+    /// The highest usual price.
+    pub max_price: Option<Decimal>,
+    /// The currency of those prices. Without it, each product's own is meant.
+    pub currency: Option<Currency>,
 }
 
 /// The order of hits. Price orders keep each currency together, and put "price on request" last.

@@ -2,7 +2,7 @@
 
 use shopwright_domain::{Attributes, Currency, Money, ProductId, StoreId};
 
-use crate::Intent;
+use crate::{Intent, Taste};
 
 /// One page of hits, and what is known about all of them.
 #[derive(Debug, Clone, PartialEq)]
@@ -17,8 +17,10 @@ pub struct Results {
     pub near_misses: Vec<NearMiss>,
     /// What the hits can be narrowed by, the most useful first.
     pub facets: Vec<Facet>,
-    /// Whether vectors had a part in it.
-    pub used_vectors: bool,
+    /// Whether any hit comes in the request's usual size.
+    pub has_usual_size: bool,
+    /// The part of the request's taste that raised a hit.
+    pub taste_met: Taste,
     /// Set when the keywords were weak: embed this text and search again with its vector.
     pub text_to_embed: Option<String>,
 }

@@ -5,10 +5,10 @@ use std::num::NonZeroU32;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use shopwright_mcp_transport::{Effect, Reply, ToolSpec};
+use shopwright_mcp_transport::{Effect, ToolSpec};
 use shopwright_shopping::{CartView, Item, LineRef, LineView, ProductRef};
 
-use crate::registry::{Failure, Outcome, Visit, pairs, sentences};
+use crate::registry::{Failure, NoArguments, Outcome, Visit, pairs, sentences};
 
 pub(crate) const ADD: ToolSpec = ToolSpec {
     name: "catalog_cart_add",
@@ -55,7 +55,7 @@ pub(crate) const CLEAR: ToolSpec = ToolSpec {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct AddArguments {
+pub(crate) struct ItemArguments {
     /// The product. Give this or choice.
     #[schemars(length(max = 256))]
     product_id: Option<String>,
@@ -75,6 +75,13 @@ pub(crate) struct AddArguments {
     /// How many to add. Default 1.
     #[schemars(range(max = 1_000_000))]
     quantity: Option<NonZeroU32>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct AddArguments {
+    #[serde(flatten)]
+    item: ItemArguments,
     /// Any unique text. A retry with the same one adds nothing.
     #[schemars(length(max = 200))]
     idempotency_key: Option<String>,
@@ -102,9 +109,6 @@ pub(crate) struct UpdateArguments {
     #[schemars(range(max = 1_000_000))]
     quantity: u32,
 }
-
-#[derive(Deserialize, JsonSchema)]
-pub(crate) struct NoArguments {}
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Body {
@@ -140,47 +144,51 @@ struct Total {
     currency: &'static str,
 }
 
-pub(crate) async fn add(Visit { shop, shopper }: Visit, arguments: AddArguments) -> Outcome<Body> {
-    let product = match (arguments.choice, arguments.product_id) {
-        (Some(number), id) => ProductRef::Choice { number, search_id: arguments.search_id, id },
-        (None, Some(id)) => ProductRef::Id(id),
-        (None, None) => return Err(Failure::Arguments("Give productId or choice.")),
-    };
-    let item = Item {
-        product,
-        variant: arguments.variant_id,
-        options: pairs(&arguments.options),
-        quantity: arguments.quantity.unwrap_or(NonZeroU32::MIN),
-    };
-    Ok(reply(shop.add_to_cart(&shopper, &item, arguments.idempotency_key.as_deref()).await?))
+impl ItemArguments {
+    pub(crate) fn into_item(self) -> Result<Item, Failure> {
+        let product = match (self.choice, self.product_id) {
+            (Some(number), id) => ProductRef::Choice { number, search_id: self.search_id, id },
+            (None, Some(id)) => ProductRef::Id(id),
+            (None, None) => return Err(Failure::Arguments("Give productId or choice.")),
+        };
+        Ok(Item {
+            product,
+            variant: self.variant_id,
+            options: pairs(&self.options),
+            quantity: self.quantity.unwrap_or(NonZeroU32::MIN),
+        })
+    }
 }
 
-pub(crate) async fn get(Visit { shop, shopper }: Visit, _: NoArguments) -> Outcome<Body> {
-    Ok(reply(shop.cart(&shopper).await?))
+pub(crate) async fn add(visit: Visit, arguments: AddArguments) -> Outcome<Body> {
+    let (item, key) = (arguments.item.into_item()?, arguments.idempotency_key.as_deref());
+    reply(&visit, visit.shop.add_to_cart(&visit.shopper, &item, key).await?).await
 }
 
-pub(crate) async fn update(
-    Visit { shop, shopper }: Visit,
-    arguments: UpdateArguments,
-) -> Outcome<Body> {
+pub(crate) async fn get(visit: Visit, _: NoArguments) -> Outcome<Body> {
+    reply(&visit, visit.shop.cart(&visit.shopper).await?).await
+}
+
+pub(crate) async fn update(visit: Visit, arguments: UpdateArguments) -> Outcome<Body> {
     let LineArguments { line, line_key, product_id } = arguments.line;
     let line = line
         .map(LineRef::Number)
         .or(line_key.map(LineRef::Key))
         .or(product_id.map(LineRef::Product));
     let line = line.ok_or(Failure::Arguments("Give line, lineKey or productId."))?;
-    Ok(reply(shop.update_line(&shopper, &line, arguments.quantity).await?))
+    reply(&visit, visit.shop.update_line(&visit.shopper, &line, arguments.quantity).await?).await
 }
 
 pub(crate) async fn remove(visit: Visit, line: LineArguments) -> Outcome<Body> {
     update(visit, UpdateArguments { line, quantity: 0 }).await
 }
 
-pub(crate) async fn clear(Visit { shop, shopper }: Visit, _: NoArguments) -> Outcome<Body> {
-    Ok(reply(shop.clear_cart(&shopper).await?))
+pub(crate) async fn clear(visit: Visit, _: NoArguments) -> Outcome<Body> {
+    reply(&visit, visit.shop.clear_cart(&visit.shopper).await?).await
 }
 
-fn reply(cart: CartView) -> Reply<Body> {
+async fn reply(visit: &Visit, cart: CartView) -> Outcome<Body> {
+    let notices = sentences(&cart.notices, visit.language().await);
     let lines = cart.lines.into_iter().map(|LineView { line, price, in_stock }| Line {
         line: line.number,
         line_key: line.variant.to_string(),
@@ -200,6 +208,5 @@ fn reply(cart: CartView) -> Reply<Body> {
         total: total.to_f64(),
         currency: total.currency().code(),
     });
-    Body { lines: lines.collect(), totals: totals.collect(), notices: sentences(&cart.notices) }
-        .into()
+    Ok(Body { lines: lines.collect(), totals: totals.collect(), notices }.into())
 }

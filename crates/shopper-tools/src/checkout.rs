@@ -1,15 +1,16 @@
-//! `catalog_checkout_submit`.
+//! `catalog_checkout_submit`, whose arguments and reply `order_create` shares.
 
-use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use shopwright_domain::{ConfirmedBy, ExportState, Money, QuoteLine, Recipient, StoreQuote};
+use shopwright_domain::{ConfirmedBy, Recipient};
 use shopwright_mcp_transport::{Effect, ToolSpec};
-use shopwright_shopping::{Checkout, CheckoutForm, Confirmation, PlacedOrder, Preview, Shop};
+use shopwright_shopping::{
+    Checkout, CheckoutForm, Confirmation, Consent, Goods, Language, Preview, Shop,
+};
 
 use crate::{
-    registry::{Outcome, Visit, sentences},
-    store::{Delivery, Payment},
+    cost::{QuotedCost, Receipt},
+    registry::{Failure, Outcome, Visit, sentences},
 };
 
 pub(crate) const SPEC: ToolSpec = ToolSpec {
@@ -76,7 +77,7 @@ pub(crate) struct Arguments {
 #[derive(Serialize, JsonSchema, Default)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Body {
-    /// `needs_details`, `preview`, `changed` or `placed`.
+    /// `needs_details`, `preview`, `changed`, `declined` or `placed`.
     status: &'static str,
     message: String,
     missing: Vec<&'static str>,
@@ -87,6 +88,10 @@ pub(crate) struct Body {
     recipient: Option<MaskedRecipient>,
     gift: Option<bool>,
     note: Option<String>,
+    /// The preferences that filled in details.
+    from_profile: Vec<String>,
+    /// Orders of the same goods in the last ten minutes.
+    duplicate_of: Vec<String>,
     /// The quote: one order to be placed for each.
     stores: Vec<QuotedCost>,
     orders: Vec<Receipt>,
@@ -106,54 +111,17 @@ struct MaskedRecipient {
     country: Option<String>,
 }
 
-#[derive(Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-struct Cost {
-    store: String,
-    lines: Vec<Line>,
-    delivery_method: Delivery,
-    payment_method: Payment,
-    subtotal: f64,
-    /// Null if the total leaves it out.
-    delivery: Option<f64>,
-    tax: Option<f64>,
-    /// True if the prices hold the tax already.
-    tax_included: Option<bool>,
-    total: f64,
-    currency: &'static str,
+impl Arguments {
+    pub(crate) fn confirms(&self) -> bool {
+        self.confirmed == Some(true) && self.quote_id.is_some()
+    }
 }
 
-#[derive(Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-struct Line {
-    product_id: String,
-    title: String,
-    options: IndexMap<String, String>,
-    quantity: u32,
-    price: f64,
+pub(crate) async fn run(visit: Visit, arguments: Arguments) -> Outcome<Body> {
+    buy(visit, Goods::Cart, arguments).await
 }
 
-#[derive(Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-struct QuotedCost {
-    #[serde(flatten)]
-    cost: Cost,
-    other_delivery_methods: Vec<Delivery>,
-    other_payment_methods: Vec<Payment>,
-}
-
-#[derive(Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-struct Receipt {
-    order_id: String,
-    #[serde(flatten)]
-    cost: Cost,
-    /// `pending`: recorded here, and not yet in the store's own system.
-    export_state: &'static str,
-    payment_url: Option<String>,
-}
-
-pub(crate) async fn run(Visit { shop, shopper }: Visit, arguments: Arguments) -> Outcome<Body> {
+pub(crate) async fn buy(visit: Visit, goods: Goods, arguments: Arguments) -> Outcome<Body> {
     let Arguments {
         name,
         email,
@@ -185,50 +153,57 @@ pub(crate) async fn run(Visit { shop, shopper }: Visit, arguments: Arguments) ->
         gift,
         note,
     };
+    let (language, Visit { shop, shopper, asker }) = (visit.language().await, &visit);
+    let consent =
+        if asker.is_some() { Consent::ToBeAsked } else { Consent::Given(ConfirmedBy::Model) };
     let confirmation = quote_id.filter(|_| confirmed == Some(true)).map(|quote_id| Confirmation {
         quote_id,
-        by: ConfirmedBy::Model,
+        consent,
         idempotency_key,
     });
-    let checkout = shop.checkout(&shopper, &form, confirmation.as_ref()).await?;
-    let message = checkout.message().to_string();
+    let mut checkout = shop.checkout(shopper, &goods, &form, confirmation.as_ref()).await?;
+    if let (Checkout::Ask(question), Some(asker), Some(asked)) = (&checkout, asker, confirmation) {
+        let answer = asker.confirm(&asked.quote_id, question.render(language)).await;
+        checkout = if answer.map_err(Failure::Transport)? {
+            let agreed = Confirmation { consent: Consent::Given(ConfirmedBy::User), ..asked };
+            shop.checkout(shopper, &Goods::AsBefore, &form, Some(&agreed)).await?
+        } else {
+            shop.decline(shopper, &asked).await?
+        };
+    }
+    Ok(body(shop, checkout, language).into())
+}
+
+fn body(shop: &Shop, checkout: Checkout, language: Language) -> Body {
+    let message = checkout.message().render(language);
     let body = match checkout {
         Checkout::NeedsDetails(missing) => {
             Body { status: "needs_details", missing, ..Body::default() }
         }
-        Checkout::Preview(preview) => Body { status: "preview", ..quoted(&shop, preview) },
+        Checkout::Preview(preview) => Body { status: "preview", ..quoted(shop, preview, language) },
         Checkout::Changed { changes, preview } => {
-            let quoted = preview.map(|preview| quoted(&shop, preview)).unwrap_or_default();
-            Body { status: "changed", changes: sentences(&changes), ..quoted }
+            let quoted = preview.map(|preview| quoted(shop, preview, language)).unwrap_or_default();
+            Body { status: "changed", changes: sentences(&changes, language), ..quoted }
         }
+        Checkout::Ask(_) | Checkout::Declined => Body { status: "declined", ..Body::default() },
         Checkout::Placed { orders, .. } => Body {
             status: "placed",
             recipient: orders.first().map(|placed| (&placed.order.recipient).into()),
             gift: orders.first().map(|placed| placed.order.gift),
-            orders: orders.iter().map(Receipt::from).collect(),
+            orders: orders.iter().map(|order| Receipt::new(order, language)).collect(),
             ..Body::default()
         },
     };
-    Ok(Body { message, ..body }.into())
+    Body { message, ..body }
 }
 
-fn quoted(shop: &Shop, Preview { quote, notices }: Preview) -> Body {
-    let stores = quote.terms.stores.iter().map(|part| {
-        let store = shop.store(&part.store);
-        let deliveries = store.into_iter().flat_map(|store| &store.delivery);
-        let payments = store.into_iter().flat_map(|store| &store.payment);
-        QuotedCost {
-            cost: part.into(),
-            other_delivery_methods: deliveries
-                .filter(|m| **m != part.delivery)
-                .map(Delivery::from)
-                .collect(),
-            other_payment_methods: payments
-                .filter(|m| **m != part.payment)
-                .map(Payment::from)
-                .collect(),
-        }
-    });
+fn quoted(shop: &Shop, preview: Preview, language: Language) -> Body {
+    let Preview { quote, from_profile, duplicate_of, notices } = preview;
+    let stores = quote
+        .terms
+        .stores
+        .iter()
+        .map(|part| QuotedCost::new(part, shop.store(&part.store), language));
     Body {
         stores: stores.collect(),
         quote_id: Some(quote.id),
@@ -236,7 +211,9 @@ fn quoted(shop: &Shop, Preview { quote, notices }: Preview) -> Body {
         recipient: Some((&quote.terms.recipient).into()),
         gift: Some(quote.terms.gift),
         note: quote.terms.note,
-        notices: sentences(&notices),
+        from_profile: from_profile.iter().map(|key| key.as_str().into()).collect(),
+        duplicate_of: duplicate_of.iter().map(ToString::to_string).collect(),
+        notices: sentences(&notices, language),
         ..Body::default()
     }
 }
@@ -249,48 +226,10 @@ impl From<&Recipient> for MaskedRecipient {
             email: recipient.email.as_ref().map(ToString::to_string),
             phone: recipient.phone.as_ref().map(ToString::to_string),
             address: place.map(|place| place.address.to_string()),
-            city: place.map(|place| place.city.clone()),
+            city: place.and_then(|place| place.city.clone()),
             region: place.and_then(|place| place.region.clone()),
             postal_code: place.and_then(|place| place.postal_code.clone()),
             country: place.and_then(|place| place.country.clone()),
-        }
-    }
-}
-
-impl From<&StoreQuote> for Cost {
-    fn from(part: &StoreQuote) -> Self {
-        let line = |line: &QuoteLine| Line {
-            product_id: line.product.to_string(),
-            title: line.title.clone(),
-            options: line.options.clone(),
-            quantity: line.quantity,
-            price: line.price.to_f64(),
-        };
-        Self {
-            store: part.store.to_string(),
-            lines: part.lines.iter().map(line).collect(),
-            delivery_method: (&part.delivery).into(),
-            payment_method: (&part.payment).into(),
-            subtotal: part.subtotal.to_f64(),
-            delivery: part.delivery_cost.map(Money::to_f64),
-            tax: part.tax.map(|(_, amount)| amount.to_f64()),
-            tax_included: part.tax.map(|(rule, _)| rule.included),
-            total: part.total.to_f64(),
-            currency: part.total.currency().code(),
-        }
-    }
-}
-
-impl From<&PlacedOrder> for Receipt {
-    fn from(PlacedOrder { order, export }: &PlacedOrder) -> Self {
-        let export_state = match export {
-            ExportState::Pending => "pending",
-        };
-        Self {
-            order_id: order.number.to_string(),
-            cost: (&order.purchase).into(),
-            export_state,
-            payment_url: None,
         }
     }
 }

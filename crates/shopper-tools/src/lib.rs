@@ -2,7 +2,10 @@
 
 mod cart;
 mod checkout;
+mod cost;
+mod orders;
 mod product;
+mod profile;
 mod registry;
 mod search;
 mod store;
@@ -11,7 +14,10 @@ use std::sync::Arc;
 
 use shopwright_domain::ShopperId;
 use shopwright_mcp_transport::Toolbox;
-use shopwright_shopping::{Arrival, Shop};
+use shopwright_shopping::{
+    Arrival::{Refuse, StartGuest},
+    Shop,
+};
 
 use self::registry::Registry;
 
@@ -27,14 +33,19 @@ pub fn toolbox(shop: Arc<Shop>, local: ShopperId) -> Toolbox {
     let toolbox = Toolbox::new("shopwright-shopper", INSTRUCTIONS)
         .with_sessions(move || minter.new_session());
     let mut tools = Registry { toolbox, shop, local };
-    tools.add(search::SPEC, Arrival::StartGuest, search::run);
-    tools.add(product::SPEC, Arrival::StartGuest, product::run);
-    tools.add(store::SPEC, Arrival::StartGuest, store::run);
-    tools.add(cart::ADD, Arrival::StartGuest, cart::add);
-    tools.add(cart::GET, Arrival::Refuse, cart::get);
-    tools.add(cart::UPDATE, Arrival::Refuse, cart::update);
-    tools.add(cart::REMOVE, Arrival::Refuse, cart::remove);
-    tools.add(cart::CLEAR, Arrival::Refuse, cart::clear);
-    tools.add(checkout::SPEC, Arrival::Refuse, checkout::run);
+    tools.add(search::SPEC, |_| StartGuest, search::run);
+    tools.add(product::SPEC, |_| StartGuest, product::run);
+    tools.add(store::SPEC, |_| StartGuest, store::run);
+    tools.add(cart::ADD, |_| StartGuest, cart::add);
+    tools.add(cart::GET, |_| Refuse, cart::get);
+    tools.add(cart::UPDATE, |_| Refuse, cart::update);
+    tools.add(cart::REMOVE, |_| Refuse, cart::remove);
+    tools.add(cart::CLEAR, |_| Refuse, cart::clear);
+    tools.add(checkout::SPEC, |_| Refuse, checkout::run);
+    tools.add(orders::CREATE, orders::CreateArguments::arrival, orders::create);
+    tools.add(orders::LIST, |_| Refuse, orders::list);
+    tools.add(profile::GET, |_| Refuse, profile::get);
+    tools.add(profile::SAVE, |_| StartGuest, profile::save);
+    tools.add(profile::FORGET, |_| Refuse, profile::forget);
     tools.toolbox
 }

@@ -90,11 +90,12 @@ struct VariantDetails {
     stock: Option<u32>,
 }
 
-pub(crate) async fn run(Visit { shop, .. }: Visit, arguments: Arguments) -> Outcome<Body> {
+pub(crate) async fn run(visit: Visit, arguments: Arguments) -> Outcome<Body> {
     let (limit, offset) = (arguments.limit.unwrap_or(50), arguments.offset.unwrap_or(0));
-    let views = shop.products(&arguments.product_ids).await?;
+    let language = visit.language().await;
+    let views = visit.shop.products(&arguments.product_ids).await?;
     let notices: IndexSet<String> =
-        views.iter().flat_map(|view| sentences(&view.staleness)).collect();
+        views.iter().flat_map(|view| sentences(&view.staleness, language)).collect();
     let images = views
         .iter()
         .map(|view| (view.product.id().to_string(), Value::from(view.product.images.clone())));

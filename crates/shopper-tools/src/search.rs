@@ -1,6 +1,8 @@
 //! `catalog_search_products`.
 
-use indexmap::IndexMap;
+use std::ops::RangeInclusive;
+
+use indexmap::{IndexMap, IndexSet};
 use rust_decimal::{Decimal, prelude::ToPrimitive};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,7 +10,7 @@ use serde_json::{Map, Value};
 use shopwright_domain::{Money, text};
 use shopwright_mcp_transport::{Effect, Reply, ToolSpec};
 use shopwright_search::{Facet, Hit, Intent, Limit, Match, Request, Sort};
-use shopwright_shopping::SearchMode;
+use shopwright_shopping::{Personal, SearchMode};
 
 use crate::registry::{Failure, Outcome, Visit, pairs, sentences};
 
@@ -16,7 +18,7 @@ pub(crate) const SPEC: ToolSpec = ToolSpec {
     name: "catalog_search_products",
     title: "Search products",
     description: "Use this whenever the shopper wants to find or browse products; it is the only way to \
-        discover them. Pass their own words as query, for example \"white trail shoes size 43 under $120\": \
+        discover them. Pass their own words as query, in any language, for example \"white trail shoes size 43 under $120\": \
         prices, sizes, colours, exclusions and words like \"cheapest\" are understood, and typos are \
         forgiven. Returns numbered products, the query as understood, and facets to narrow by. For more, \
         repeat the call with offset. For variants or details, use catalog_product_get.",
@@ -24,7 +26,8 @@ pub(crate) const SPEC: ToolSpec = ToolSpec {
 };
 
 /// Together these keep ten results under 4,000 characters.
-const TITLE_CHARS: usize = 100;
+const TITLE_CHARS: RangeInclusive<usize> = 60..=100;
+const NAMING_CHARS: usize = 120;
 const FACET_CHARS: usize = 450;
 const FACET_VALUES: usize = 6;
 
@@ -57,6 +60,8 @@ pub(crate) struct Arguments {
     store: Option<String>,
     /// Default: relevance, or what the query asks for.
     sort: Option<Order>,
+    /// False ignores saved sizes and tastes, as for a gift.
+    use_preferences: Option<bool>,
     /// Default 10.
     #[schemars(range(min = 1, max = 50))]
     limit: Option<usize>,
@@ -85,8 +90,9 @@ pub(crate) struct Body {
     /// `hybrid` (keywords and meaning) or `keyword`.
     mode: &'static str,
     intent: Understood,
-    applied_preferences: Vec<String>,
-    relaxed: Vec<String>,
+    applied_preferences: Vec<Applied>,
+    /// The preferences that were dropped, then the limits that near misses break.
+    relaxed: IndexSet<String>,
     products: Vec<Choice>,
     near_misses: Vec<NearMiss>,
     facets: IndexMap<String, IndexMap<String, u32>>,
@@ -109,8 +115,15 @@ struct Understood {
     sizes: Vec<String>,
     excluded: Vec<String>,
     corrections: IndexMap<String, String>,
+    for_someone_else: bool,
     /// Words that no product has.
     unmatched: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Applied {
+    key: String,
+    value: String,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -144,7 +157,7 @@ struct Card {
     rating: Option<f64>,
 }
 
-pub(crate) async fn run(Visit { shop, shopper }: Visit, arguments: Arguments) -> Outcome<Body> {
+pub(crate) async fn run(Visit { shop, shopper, .. }: Visit, arguments: Arguments) -> Outcome<Body> {
     let attributes = pairs(&arguments.attributes);
     if attributes.iter().any(|(name, value)| name.is_empty() || value.is_empty()) {
         return Err(Failure::Arguments("Each of attributes must look like color=red."));
@@ -163,7 +176,12 @@ pub(crate) async fn run(Visit { shop, shopper }: Visit, arguments: Arguments) ->
         limit: arguments.limit.unwrap_or(10),
         ..Request::new(arguments.query.unwrap_or_default())
     };
-    let found = shop.search(&shopper, &request).await?;
+    let personal = if arguments.use_preferences == Some(false) {
+        Personal::WithoutPreferences
+    } else {
+        Personal::WithPreferences
+    };
+    let found = shop.search(&shopper, &request, personal).await?;
     let results = found.results;
     let meta = for_interface(&results.hits, &results.facets);
     let choices = results.hits.into_iter().zip(request.offset + 1..).map(|(hit, choice)| Choice {
@@ -184,22 +202,28 @@ pub(crate) async fn run(Visit { shop, shopper }: Visit, arguments: Arguments) ->
         });
         NearMiss { product: miss.product.into(), breaks: breaks.collect() }
     });
+    let near_misses: Vec<NearMiss> = near_misses.collect();
+    let dropped = found.relaxed.iter().map(|key| key.as_str().to_owned());
+    let applied = found.applied.iter().map(|preference| Applied {
+        key: preference.key.as_str().into(),
+        value: text::line(&preference.value.to_string(), 40),
+    });
     let body = Body {
         search_id: found.search_id,
         total: results.total,
         limit: request.limit,
         offset: request.offset,
-        language: results.intent.language,
+        language: found.language.code(),
         mode: if found.mode == SearchMode::Hybrid { "hybrid" } else { "keyword" },
         intent: results.intent.into(),
-        applied_preferences: Vec::new(),
-        relaxed: Vec::new(),
+        applied_preferences: applied.collect(),
+        relaxed: dropped.chain(near_misses.iter().flat_map(|miss| miss.breaks.clone())).collect(),
         products: choices.collect(),
-        near_misses: near_misses.collect(),
+        near_misses,
         facets: brief(results.facets),
         categories: found.categories,
         stale: found.stale,
-        notices: sentences(&found.notices),
+        notices: sentences(&found.notices, found.language),
     };
     Ok(Reply { body, meta })
 }
@@ -236,11 +260,15 @@ pub(crate) fn rating(rating: f32) -> f64 {
 
 impl From<Hit> for Card {
     fn from(hit: Hit) -> Self {
+        let taken =
+            hit.source_id.len() + hit.brand.as_ref().map_or(0, |brand| brand.chars().count());
+        let title_chars =
+            NAMING_CHARS.saturating_sub(taken).clamp(*TITLE_CHARS.start(), *TITLE_CHARS.end());
         Self {
             product_id: hit.id.to_string(),
             source_id: hit.source_id,
             store: hit.store.to_string(),
-            title: text::line(&hit.title, TITLE_CHARS),
+            title: text::line(&hit.title, title_chars),
             brand: hit.brand,
             price: hit.price.map(Money::to_f64),
             currency: hit.currency.code(),
@@ -279,6 +307,7 @@ impl From<Intent> for Understood {
             sizes: intent.sizes,
             excluded: intent.excluded,
             corrections: intent.corrections.into_iter().collect(),
+            for_someone_else: intent.for_someone_else,
             unmatched: intent.unmatched,
         }
     }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use shopwright_domain::{DeliveryMethod, Money, PaymentMethod};
 use shopwright_mcp_transport::{Effect, ToolSpec};
-use shopwright_shopping::StoreView;
+use shopwright_shopping::{Language, Message, StoreView};
 
 use crate::registry::{Outcome, Visit, sentences};
 
@@ -78,8 +78,9 @@ pub(crate) struct Payment {
     name: String,
 }
 
-pub(crate) async fn run(Visit { shop, .. }: Visit, arguments: Arguments) -> Outcome<Body> {
+pub(crate) async fn run(visit: Visit, arguments: Arguments) -> Outcome<Body> {
     let (limit, offset) = (arguments.limit.unwrap_or(50), arguments.offset.unwrap_or(0));
+    let (shop, language) = (&visit.shop, visit.language().await);
     let only = arguments.store.map(|name| shop.store_named(&name)).transpose()?;
     let info = |StoreView { store, categories, staleness }| Info {
         store: store.id.to_string(),
@@ -87,24 +88,32 @@ pub(crate) async fn run(Visit { shop, .. }: Visit, arguments: Arguments) -> Outc
         currency: store.currency.code(),
         total_categories: categories.len(),
         categories: categories.into_iter().skip(offset).take(limit).collect(),
-        delivery_methods: store.delivery.iter().map(Delivery::from).collect(),
-        payment_methods: store.payment.iter().map(Payment::from).collect(),
+        delivery_methods: store
+            .delivery
+            .iter()
+            .map(|method| Delivery::new(method, language))
+            .collect(),
+        payment_methods: store
+            .payment
+            .iter()
+            .map(|method| Payment::new(method, language))
+            .collect(),
         tax_percent: store.tax.and_then(|tax| tax.percent.to_f64()),
         tax_included: store.tax.map(|tax| tax.included),
         policies: store.policies,
         max_quantity: store.max_quantity,
         stale: !staleness.is_empty(),
-        notices: sentences(&staleness),
+        notices: sentences(&staleness, language),
     };
     Ok(Body { stores: shop.store_info(only).await?.into_iter().map(info).collect(), limit, offset }
         .into())
 }
 
-impl From<&DeliveryMethod> for Delivery {
-    fn from(method: &DeliveryMethod) -> Self {
+impl Delivery {
+    pub(crate) fn new(method: &DeliveryMethod, language: Language) -> Self {
         Self {
             id: method.id.clone(),
-            name: method.name.clone(),
+            name: Message::method_name(&method.id, &method.name).render(language),
             price: method.price.map(Money::to_f64),
             free_from: method.free_from.map(Money::to_f64),
             pickup: method.pickup,
@@ -112,8 +121,11 @@ impl From<&DeliveryMethod> for Delivery {
     }
 }
 
-impl From<&PaymentMethod> for Payment {
-    fn from(method: &PaymentMethod) -> Self {
-        Self { id: method.id.clone(), name: method.name.clone() }
+impl Payment {
+    pub(crate) fn new(method: &PaymentMethod, language: Language) -> Self {
+        Self {
+            id: method.id.clone(),
+            name: Message::method_name(&method.id, &method.name).render(language),
+        }
     }
 }

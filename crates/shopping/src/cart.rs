@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use jiff::Timestamp;
 use shopwright_domain::{
-    Attributes, Cart, CartLine, MAX_CART_LINES, Money, Product, ProductId, Stock, StoreId,
+    Attributes, Basket, Cart, CartLine, MAX_CART_LINES, Money, Product, ProductId, Stock, StoreId,
 };
 use shopwright_storage::{Choice, Connection, Transaction};
 
@@ -81,7 +81,7 @@ impl Shop {
     /// The shopper's cart.
     pub async fn cart(&self, shopper: &Shopper) -> Result<CartView, ShopError> {
         let mut connection = self.storage.connect().await?;
-        let cart = connection.cart(&shopper.id).await?;
+        let cart = connection.cart(&shopper.id, Basket::Cart).await?;
         self.view(&mut connection, &cart, None).await
     }
 
@@ -94,7 +94,9 @@ impl Shop {
     ) -> Result<CartView, ShopError> {
         self.snapshot().await?;
         let mut edit = self.edit_cart(shopper).await?;
-        let outcome = self.add(&mut edit, item, idempotency_key).await;
+        let outcome = self
+            .put_item(&mut edit.transaction, shopper, &mut edit.cart, item, idempotency_key)
+            .await;
         edit.finish(outcome).await
     }
 
@@ -120,18 +122,20 @@ impl Shop {
     async fn edit_cart<'a>(&'a self, shopper: &'a Shopper) -> Result<CartEdit<'a>, ShopError> {
         let mut transaction = self.storage.begin().await?;
         transaction.lock_shopper(&shopper.id).await?;
-        let cart = transaction.cart(&shopper.id).await?;
+        let cart = transaction.cart(&shopper.id, Basket::Cart).await?;
         Ok(CartEdit { shop: self, shopper, transaction, cart })
     }
 
-    async fn add(
+    pub(crate) async fn put_item(
         &self,
-        edit: &mut CartEdit<'_>,
+        transaction: &mut Transaction,
+        shopper: &Shopper,
+        cart: &mut Cart,
         item: &Item,
         key: Option<&str>,
     ) -> Result<Message, ShopError> {
-        let CartEdit { shopper, transaction, cart, .. } = edit;
-        let (product, settled) = self.resolve(transaction, shopper, &item.product).await?;
+        let (product, settled, for_someone_else) =
+            self.resolve(transaction, shopper, &item.product).await?;
         let offers = Offers::of(transaction, [product.clone()]).await?;
         if let Some(key) = key {
             // The meaning counts, not the spelling: a retry may order or capitalise options anew.
@@ -164,28 +168,30 @@ impl Shop {
             options: variant.options.clone(),
             quantity: held.saturating_add(item.quantity.get()),
             price_when_added: price,
+            for_someone_else,
         };
         self.check_quantity(&line, held, offers.stock(id, variant))?;
         let number = cart.put(line);
         Ok(message!("line_added", quantity = item.quantity, item = item_label, line = number))
     }
 
+    /// The product, with what the search that found it settled: its options, and whom it is for.
     async fn resolve(
         &self,
         connection: &mut Connection,
         shopper: &Shopper,
         reference: &ProductRef,
-    ) -> Result<(Product, Attributes), ShopError> {
+    ) -> Result<(Product, Attributes, bool), ShopError> {
         let (number, search_id, id) = match reference {
             ProductRef::Id(id) => {
-                return Ok((self.product_named(connection, id).await?, Attributes::new()));
+                return Ok((self.product_named(connection, id).await?, Attributes::new(), false));
             }
             ProductRef::Choice { number, search_id, id } => (*number, search_id, id),
         };
         let unknown = || Code::NotFound.because(message!("choice_unknown", choice = number));
         let made_at =
             search_id.as_deref().map(|id| time_of_search(id).ok_or_else(unknown)).transpose()?;
-        let Choice(chosen, settled) =
+        let Choice(chosen, settled, for_someone_else) =
             connection.choice(&shopper.id, made_at, number).await?.ok_or_else(unknown)?;
         let product = self.on_sale(connection, [chosen]).await?.pop();
         let product = product.ok_or_else(|| unknown_product(&chosen.to_string()))?;
@@ -193,7 +199,7 @@ impl Shop {
             let conflict = message!("choice_conflict", choice = number, product = quoted(id));
             return Err(Code::InvalidArguments.because(conflict));
         }
-        Ok((product, settled))
+        Ok((product, settled, for_someone_else))
     }
 
     async fn update(
@@ -294,7 +300,7 @@ impl CartEdit<'_> {
     async fn finish(mut self, outcome: Result<Message, ShopError>) -> Result<CartView, ShopError> {
         let saved = async {
             let view = self.shop.view(&mut self.transaction, &self.cart, Some(outcome?)).await?;
-            self.transaction.save_cart(&self.shopper.id, &self.cart).await?;
+            self.transaction.save_cart(&self.shopper.id, Basket::Cart, &self.cart).await?;
             Ok(view)
         };
         let saved = saved.await;

@@ -1,4 +1,4 @@
-//! Looking: search, a product's details, and what a store offers.
+//! Searching as one shopper: with their preferences and language, and with numbered results.
 
 use std::{
     hash::{Hash, Hasher},
@@ -7,15 +7,21 @@ use std::{
 
 use data_encoding::BASE32_DNSSEC;
 use jiff::Timestamp;
-use shopwright_domain::{Product, Stock, Store, StoreId};
-use shopwright_search::{Match, Meaning, Request, Results, Vector};
+use shopwright_domain::StoreId;
+use shopwright_preferences::{Enrichment, Key, Preference, Profile};
+use shopwright_search::{Intent, Match, Meaning, Request, Results, Vector};
 use shopwright_storage::{Choice, ResultPage};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::{
-    Code, Message, Shop, ShopError, Shopper, catalog::Snapshot, error::blocking, offers::Offers,
+    Code, Language, Message, Shop, ShopError, Shopper, catalog::Snapshot, error::blocking,
+    message::list, personalize, profile::language_of,
 };
 
+/// Another process may change the profile during a search, which is then run again.
+const ATTEMPTS: usize = 4;
+/// The words that it takes to leave a language once it is spoken: "ok" or "Nike Air" do not.
+const WORDS_TO_SWITCH: u32 = 2;
 /// Up to here a search takes less time than handing it to another thread.
 const LARGEST_INLINE_CATALOG: usize = 100_000;
 const CATEGORIES_WHEN_EMPTY: usize = 24;
@@ -27,6 +33,12 @@ pub struct Found {
     pub search_id: String,
     /// The hits. The first one's choice number is the request's offset plus one.
     pub results: Results,
+    /// The language to answer in.
+    pub language: Language,
+    /// The preferences that shaped the results.
+    pub applied: Vec<Preference>,
+    /// The preferences that were dropped because nothing met them.
+    pub relaxed: Vec<Key>,
     /// Which kind of search it was.
     pub mode: SearchMode,
     /// Some catalog could not be refreshed; `notices` says which.
@@ -35,6 +47,15 @@ pub struct Found {
     pub categories: Vec<String>,
     /// What the shopper should know about these results.
     pub notices: Vec<Message>,
+}
+
+/// Whether a search takes the shopper's preferences into account.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Personal {
+    /// Those that fit are applied.
+    WithPreferences,
+    /// None is applied.
+    WithoutPreferences,
 }
 
 /// What a search went by.
@@ -46,68 +67,113 @@ pub enum SearchMode {
     Hybrid,
 }
 
-/// A product as it can be bought now.
-#[derive(Debug, Clone)]
-pub struct ProductView {
-    /// The product.
-    pub product: Product,
-    /// For each variant, its stock less what orders hold.
-    pub stock: Vec<Stock>,
-    /// Set if its store's catalog could not be refreshed.
-    pub staleness: Vec<Message>,
-}
-
-/// A store and its catalog.
-#[derive(Debug, Clone)]
-pub struct StoreView {
-    /// Its terms of sale.
-    pub store: Store,
-    /// Its category paths with their number of products, the largest first.
-    pub categories: Vec<(String, u32)>,
-    /// Set if its catalog could not be refreshed.
-    pub staleness: Vec<Message>,
-}
-
 impl Shop {
     /// Searches, and remembers which product each choice number stands for.
-    pub async fn search(&self, shopper: &Shopper, request: &Request) -> Result<Found, ShopError> {
+    pub async fn search(
+        &self,
+        shopper: &Shopper,
+        request: &Request,
+        personal: Personal,
+    ) -> Result<Found, ShopError> {
         if request.min_price.zip(request.max_price).is_some_and(|(min, max)| min > max) {
             return Err(Code::InvalidArguments.because(message!("price_bounds_crossed")));
         }
         let snapshot = self.snapshot().await?;
-        let mut results = self.run(&snapshot, request, None).await?;
+        for _ in 0..ATTEMPTS {
+            let cached = self.cached_profile(shopper).await?;
+            let (profile, revision) = &*cached;
+            let mut found = self.search_as(&snapshot, request, profile, personal).await?;
+            let page = self.page(request, &found.results);
+            if !self.storage.save_page(&shopper.id, *revision, &page).await? {
+                self.recent_shoppers.drop_profile(shopper);
+                continue;
+            }
+            found.search_id = format!(
+                "s{}",
+                BASE32_DNSSEC.encode_display(&page.made_at.as_microsecond().to_le_bytes())
+            );
+            if let Some(spoken) = newly_spoken(profile, &found.results.intent) {
+                let speak = |profile: &mut Profile| {
+                    profile.spoken_language = spoken;
+                    language_of(profile)
+                };
+                found.language = self.change_profile(shopper, speak).await?;
+            }
+            return Ok(found);
+        }
+        Err(Code::TryAgain.because(message!("server_fault")))
+    }
+
+    async fn search_as(
+        &self,
+        snapshot: &Snapshot,
+        request: &Request,
+        profile: &Profile,
+        personal: Personal,
+    ) -> Result<Found, ShopError> {
+        let language = profile.language(Timestamp::now()).map(String::from);
+        let request = &Request { language, ..request.clone() };
+        let mut enrichment = match personal {
+            Personal::WithPreferences => {
+                personalize::enrichment(&snapshot.index, request, profile)?
+            }
+            Personal::WithoutPreferences => Enrichment::default(),
+        };
         let mut keywords_only = match (&self.settings.embedder, &snapshot.vectors) {
             (None, _) => Some(message!("keywords_only_off")),
             (_, None) if snapshot.embedder_is_down => Some(message!("keywords_only_unavailable")),
             (_, None) => Some(message!("keywords_only_preparing")),
             (_, Some(_)) => None,
         };
-        if let (Some(embedder), Some(text)) = (&self.settings.embedder, &results.text_to_embed) {
-            match embedder.embed_query(text).await {
-                Ok(floats) => {
-                    results =
-                        self.run(&snapshot, request, Some(Vector::from_floats(&floats))).await?
+        let (mut vector, mut relaxed) = (None, Vec::new());
+        let results = loop {
+            let results = self
+                .run(
+                    snapshot,
+                    &personalize::enriched(request, &enrichment, profile),
+                    vector.clone(),
+                )
+                .await?;
+            if let (Some(embedder), Some(text), None) =
+                (&self.settings.embedder, &results.text_to_embed, &keywords_only)
+            {
+                match embedder.embed_query(text).await {
+                    Ok(floats) => {
+                        vector = Some(Vector::from_floats(&floats));
+                        continue;
+                    }
+                    Err(error) => tracing::warn!("a search went by keywords only: {error}"),
                 }
-                Err(error) => {
-                    tracing::warn!("a search went by keywords only: {error}");
-                    keywords_only = Some(message!("keywords_only_unavailable"));
-                }
+                keywords_only = Some(message!("keywords_only_unavailable"));
             }
-        }
-        let search_id = self.remember(shopper, request, &results).await?;
+            match personalize::relax(&mut enrichment, &results) {
+                Some(filter) => relaxed.push(filter.key),
+                None => break results,
+            }
+        };
         let stores =
             || self.stores.keys().filter(|id| request.store.as_ref().is_none_or(|s| s == *id));
         let staleness = snapshot.staleness(stores());
+        let dropped = (!relaxed.is_empty())
+            .then(|| message!("preferences_relaxed", keys = list(relaxed.iter().map(Key::as_str))));
         Ok(Found {
-            search_id,
+            search_id: String::new(),
+            language: language_of(profile),
+            applied: personalize::applied(enrichment, &results),
+            relaxed,
             mode: if keywords_only.is_some() { SearchMode::Keyword } else { SearchMode::Hybrid },
             stale: !staleness.is_empty(),
             categories: if results.total == 0 {
-                what_is_sold(&snapshot, stores())
+                what_is_sold(snapshot, stores())
             } else {
                 Vec::new()
             },
-            notices: verdict(&results).into_iter().chain(staleness).chain(keywords_only).collect(),
+            notices: dropped
+                .into_iter()
+                .chain(verdict(request, &results))
+                .chain(staleness)
+                .chain(keywords_only)
+                .collect(),
             results,
         })
     }
@@ -134,57 +200,33 @@ impl Shop {
         blocking(move || search(&snapshot, &request)).await
     }
 
-    async fn remember(
-        &self,
-        shopper: &Shopper,
-        request: &Request,
-        results: &Results,
-    ) -> Result<String, ShopError> {
+    fn page(&self, request: &Request, results: &Results) -> ResultPage {
         let now = Timestamp::now().as_microsecond();
         let later = |last: i64| now.max(last + 1);
         let made_at = later(self.last_search.update(Ordering::Relaxed, Ordering::Relaxed, later));
         let mut query_digest = Xxh3::new();
         Request { offset: 0, limit: 0, ..request.clone() }.hash(&mut query_digest);
-        let page = ResultPage {
+        let for_someone_else = results.intent.for_someone_else;
+        ResultPage {
             made_at: Timestamp::from_microsecond(made_at).unwrap_or(Timestamp::MAX),
             query_digest: query_digest.finish().cast_signed(),
             first_choice: u32::try_from(request.offset).unwrap_or(u32::MAX).saturating_add(1),
-            choices: results.hits.iter().map(|hit| Choice(hit.id, hit.options.clone())).collect(),
-        };
-        self.storage.save_page(&shopper.id, &page).await?;
-        Ok(format!("s{}", BASE32_DNSSEC.encode_display(&made_at.to_le_bytes())))
-    }
-
-    /// The products that `references` name, by Shopwright's id or by the store's own.
-    pub async fn products(&self, references: &[String]) -> Result<Vec<ProductView>, ShopError> {
-        let snapshot = self.snapshot().await?;
-        let mut connection = self.storage.connect().await?;
-        let mut views = Vec::new();
-        for reference in references {
-            let product = self.product_named(&mut connection, reference).await?;
-            let offers = Offers::of(&mut connection, [product.clone()]).await?;
-            let stock =
-                product.variants_by_id().map(|(id, variant)| offers.stock(id, variant)).collect();
-            let staleness = snapshot.staleness([&product.store].into_iter());
-            views.push(ProductView { product, stock, staleness });
+            choices: results
+                .hits
+                .iter()
+                .map(|hit| Choice(hit.id, hit.options.clone(), for_someone_else))
+                .collect(),
         }
-        Ok(views)
     }
+}
 
-    /// One store, or all of them.
-    pub async fn store_info(&self, only: Option<&StoreId>) -> Result<Vec<StoreView>, ShopError> {
-        let snapshot = self.snapshot().await?;
-        let stores = self.stores.iter().filter(|(id, _)| only.is_none_or(|only| only == *id));
-        let views = stores.map(|(id, connected)| {
-            let categories = snapshot.index.categories(id).into_iter();
-            StoreView {
-                store: connected.store.clone(),
-                categories: categories.map(|(path, count)| (path.join(" > "), count)).collect(),
-                staleness: snapshot.staleness([id].into_iter()),
-            }
-        });
-        Ok(views.collect())
-    }
+/// The shopper's spoken language, if the query clearly changes it. The default is kept as none, so
+/// that most shoppers' searches write no profile.
+fn newly_spoken(profile: &Profile, intent: &Intent) -> Option<Option<String>> {
+    let needed = if profile.spoken_language.is_some() { WORDS_TO_SWITCH } else { 1 };
+    let spoken = Some(intent.language).filter(|code| *code != Language::default().code());
+    (intent.language_evidence >= needed && spoken != profile.spoken_language.as_deref())
+        .then(|| spoken.map(String::from))
 }
 
 /// When the page that [`Found::search_id`] names was made.
@@ -193,9 +235,10 @@ pub(crate) fn time_of_search(search_id: &str) -> Option<Timestamp> {
     Timestamp::from_microsecond(i64::from_le_bytes(bytes.try_into().ok()?)).ok()
 }
 
-fn verdict(results: &Results) -> Option<Message> {
+fn verdict(request: &Request, results: &Results) -> Option<Message> {
     if results.total == 0 && results.near_misses.is_empty() {
-        Some(message!("nothing_found"))
+        let is_scoped = request.brand.is_some() || request.category.is_some();
+        Some(if is_scoped { message!("nothing_with_filters") } else { message!("nothing_found") })
     } else if results.total == 0 {
         Some(message!("nothing_within_limits"))
     } else if results.hits.is_empty() {

@@ -1,7 +1,7 @@
 //! Who the shopper is. Never what a model says: either the process's own user, or the holder of a
 //! token that this server minted.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use data_encoding::BASE32_DNSSEC;
 use hmac::{Hmac, KeyInit, Mac};
@@ -9,10 +9,11 @@ use jiff::{SignedDuration, Timestamp};
 use moka::sync::Cache;
 use sha2::{Digest, Sha256};
 use shopwright_domain::ShopperId;
+use shopwright_preferences::Profile;
 
 use crate::{Code, Shop, ShopError};
 
-const GUEST_IDLE_LIMIT: SignedDuration = SignedDuration::from_hours(90 * 24);
+pub(crate) const GUEST_IDLE_LIMIT: SignedDuration = SignedDuration::from_hours(90 * 24);
 /// A visit is written down at most this often.
 const VISIT_PRECISION: SignedDuration = SignedDuration::from_hours(12);
 const TOKEN_BYTES: usize = 15;
@@ -62,12 +63,19 @@ pub enum Arrival {
 }
 
 /// Shoppers who were checked lately, so that a search needs no look-up.
-pub(crate) struct RecentShoppers(Cache<ShopperId, ()>);
+pub(crate) struct RecentShoppers(Cache<ShopperId, Option<CachedProfile>>);
+
+/// The impersonal part of a profile, with its revision.
+pub(crate) type CachedProfile = Arc<(Profile, i64)>;
 
 impl RecentShoppers {
     pub(crate) fn new() -> Self {
         let lifetime = Duration::from_secs(12 * 60 * 60);
         Self(Cache::builder().max_capacity(500).time_to_live(lifetime).build())
+    }
+
+    pub(crate) fn drop_profile(&self, shopper: &Shopper) {
+        self.0.invalidate(&shopper.id);
     }
 }
 
@@ -133,6 +141,21 @@ impl Shop {
         mac.chain_update(purpose).chain_update(":").chain_update(nonce)
     }
 
+    /// It may be out of date. Whoever uses it must check its revision.
+    pub(crate) async fn cached_profile(
+        &self,
+        shopper: &Shopper,
+    ) -> Result<CachedProfile, ShopError> {
+        if let Some(Some(cached)) = self.recent_shoppers.0.get(&shopper.id) {
+            return Ok(cached);
+        }
+        let (profile, revision) =
+            self.storage.connect().await?.profile::<Profile>(&shopper.id).await?;
+        let cached = Arc::new((profile.impersonal(), revision));
+        self.recent_shoppers.0.insert(shopper.id.clone(), Some(Arc::clone(&cached)));
+        Ok(cached)
+    }
+
     async fn has_visited(&self, shopper: &Shopper) -> Result<bool, ShopError> {
         if self.recent_shoppers.0.get(&shopper.id).is_some() {
             return Ok(true);
@@ -140,7 +163,7 @@ impl Shop {
         let seen_at = self.storage.connect().await?.shopper_seen_at(&shopper.id).await?;
         match seen_at.map(|seen_at| Timestamp::now().duration_since(seen_at)) {
             Some(idle) if idle < VISIT_PRECISION => {
-                self.recent_shoppers.0.insert(shopper.id.clone(), ())
+                self.recent_shoppers.0.insert(shopper.id.clone(), None)
             }
             Some(idle) if idle < GUEST_IDLE_LIMIT => self.record_visit(shopper).await?,
             _ => return Ok(false),
@@ -150,7 +173,7 @@ impl Shop {
 
     async fn record_visit(&self, shopper: &Shopper) -> Result<(), ShopError> {
         self.storage.touch_shopper(&shopper.id, shopper.is_guest(), Timestamp::now()).await?;
-        self.recent_shoppers.0.insert(shopper.id.clone(), ());
+        self.recent_shoppers.0.insert(shopper.id.clone(), None);
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use diesel::{prelude::*, upsert::excluded};
 use diesel_async::RunQueryDsl;
 use jiff::Timestamp;
-use shopwright_domain::{Cart, Quote, ShopperId};
+use shopwright_domain::{Basket, Cart, Quote, ShopperId};
 
 use crate::{
     Connection, StorageError, Transaction,
@@ -12,9 +12,14 @@ use crate::{
 
 impl Connection {
     /// The cart of `shopper`; an empty one if they have none.
-    pub async fn cart(&mut self, shopper: &ShopperId) -> Result<Cart, StorageError> {
+    pub async fn cart(
+        &mut self,
+        shopper: &ShopperId,
+        basket: Basket,
+    ) -> Result<Cart, StorageError> {
         let (tenant, db) = self.parts();
-        let body = carts::table.find((tenant, shopper.as_str())).select(carts::body);
+        let body =
+            carts::table.find((tenant, shopper.as_str(), basket.prefix())).select(carts::body);
         let body: Option<String> = body.first(db).await.optional()?;
         Ok(body.as_deref().map(serde_json::from_str).transpose()?.unwrap_or_default())
     }
@@ -44,19 +49,21 @@ impl Transaction {
     pub async fn save_cart(
         &mut self,
         shopper: &ShopperId,
+        basket: Basket,
         cart: &Cart,
     ) -> Result<(), StorageError> {
         let (tenant, db) = self.parts();
         let row = (
             carts::tenant.eq(tenant.to_owned()),
             carts::shopper.eq(shopper.to_string()),
+            carts::basket.eq(basket.prefix()),
             carts::body.eq(serde_json::to_string(cart)?),
         );
         execute_on_either!(
             db,
             diesel::insert_into(carts::table)
                 .values(row)
-                .on_conflict((carts::tenant, carts::shopper))
+                .on_conflict((carts::tenant, carts::shopper, carts::basket))
                 .do_update()
                 .set(carts::body.eq(excluded(carts::body)))
         )?;
@@ -79,11 +86,16 @@ impl Transaction {
         Ok(())
     }
 
-    /// Drops every quote of `shopper`, so that none can be confirmed.
-    pub async fn void_quotes(&mut self, shopper: &ShopperId) -> Result<(), StorageError> {
+    /// Drops every quote of `shopper` from `basket`, so that none can be confirmed.
+    pub async fn void_quotes(
+        &mut self,
+        shopper: &ShopperId,
+        basket: Basket,
+    ) -> Result<(), StorageError> {
         let (tenant, db) = self.parts();
         diesel::delete(quotes::table)
             .filter(quotes::tenant.eq(tenant).and(quotes::shopper.eq(shopper.as_str())))
+            .filter(quotes::id.like(format!("{}%", basket.prefix())))
             .execute(db)
             .await?;
         Ok(())

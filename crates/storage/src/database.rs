@@ -27,7 +27,8 @@ use crate::{
 
 const SQLITE_MIGRATIONS: EmbeddedMigrations = embed_migrations!("migrations/sqlite");
 const POSTGRES_MIGRATIONS: EmbeddedMigrations = embed_migrations!("migrations/postgres");
-const SQLITE_SETUP: &str = "PRAGMA busy_timeout = 20000; PRAGMA foreign_keys = ON;";
+const SQLITE_SETUP: &str =
+    "PRAGMA busy_timeout = 20000; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const POOL_WAIT: Duration = Duration::from_secs(30);
 const POOL_SIZE: usize = 8;

@@ -38,6 +38,28 @@ pub struct AuditEntry {
     pub snapshot: Value,
 }
 
+/// Each order's body with the state of its export job. A macro, since the query's type has no short name.
+macro_rules! orders_of {
+    ($tenant:expr, $shopper:expr) => {
+        orders::table
+            .inner_join(
+                export_jobs::table.on(export_jobs::tenant
+                    .eq(orders::tenant)
+                    .and(export_jobs::order_number.eq(orders::number))),
+            )
+            .filter(orders::tenant.eq($tenant).and(orders::shopper.eq($shopper.as_str())))
+            .select((orders::body, export_jobs::state))
+    };
+}
+
+fn decode(rows: Vec<(String, String)>) -> Result<Vec<PlacedOrder>, StorageError> {
+    let decode = |(body, state): (String, String)| {
+        let export = serde_json::from_value(Value::String(state))?;
+        Ok(PlacedOrder { order: serde_json::from_str(&body)?, export })
+    };
+    rows.into_iter().map(decode).collect()
+}
+
 impl Connection {
     /// The number of the tenant's latest order, or 0.
     pub async fn last_order(&mut self) -> Result<OrderNumber, StorageError> {
@@ -52,23 +74,24 @@ impl Connection {
         quote: &str,
     ) -> Result<Vec<PlacedOrder>, StorageError> {
         let (tenant, db) = self.parts();
-        let its_job = export_jobs::tenant
-            .eq(orders::tenant)
-            .and(export_jobs::order_number.eq(orders::number));
-        let rows: Vec<(String, String)> = orders::table
-            .inner_join(export_jobs::table.on(its_job))
-            .filter(orders::tenant.eq(tenant).and(orders::quote.eq(quote)))
-            .filter(orders::shopper.eq(shopper.as_str()))
-            .order(orders::number)
-            .select((orders::body, export_jobs::state))
-            .load(db)
-            .await?;
-        rows.into_iter()
-            .map(|(body, state)| {
-                let export = serde_json::from_value(Value::String(state))?;
-                Ok(PlacedOrder { order: serde_json::from_str(&body)?, export })
-            })
-            .collect()
+        let rows =
+            orders_of!(tenant, shopper).filter(orders::quote.eq(quote)).order(orders::number);
+        decode(rows.load(db).await?)
+    }
+
+    /// A page of the orders of `shopper`, newest first, and how many there are. `only` narrows it to one.
+    pub async fn orders(
+        &mut self,
+        shopper: &ShopperId,
+        only: Option<OrderNumber>,
+        limit: u32,
+        offset: u32,
+    ) -> Result<(Vec<PlacedOrder>, i64), StorageError> {
+        let (tenant, db) = self.parts();
+        let (first, last) = only.map_or((0, i64::MAX), |number| (number.0, number.0));
+        let rows = orders_of!(tenant, shopper).filter(orders::number.between(first, last));
+        let page = rows.order(orders::number.desc()).limit(limit.into()).offset(offset.into());
+        Ok((decode(page.load(db).await?)?, rows.count().get_result(db).await?))
     }
 
     /// How many orders `store` has taken since `since`.

@@ -46,6 +46,8 @@ table! {
         id -> Text,
         guest -> Bool,
         seen_at -> BigInt,
+        profile -> Text,
+        profile_revision -> BigInt,
     }
 }
 
@@ -62,9 +64,10 @@ table! {
 }
 
 table! {
-    carts (tenant, shopper) {
+    carts (tenant, shopper, basket) {
         tenant -> Text,
         shopper -> Text,
+        basket -> Text,
         body -> Text,
     }
 }
@@ -132,4 +135,4 @@ table! {
     }
 }
 
-allow_tables_to_appear_in_same_query!(orders, export_jobs);
+allow_tables_to_appear_in_same_query!(orders, export_jobs, searches, shoppers);

@@ -1,12 +1,18 @@
 //! The numbered results that a shopper was shown, so that "the second one" means something later.
 
-use diesel::prelude::*;
+use diesel::{
+    prelude::*,
+    sql_types::{BigInt, Text},
+};
 use diesel_async::RunQueryDsl;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use shopwright_domain::{Attributes, ProductId, ShopperId};
 
-use crate::{Connection, Storage, StorageError, schema::searches};
+use crate::{
+    Connection, Storage, StorageError,
+    schema::{searches, shoppers},
+};
 
 /// One page of a search.
 #[derive(Debug, Clone, PartialEq)]
@@ -21,31 +27,38 @@ pub struct ResultPage {
     pub choices: Vec<Choice>,
 }
 
-/// A product on a result page, with the options that the search settled, such as its colour.
+/// A product on a result page, the options that the search settled, such as its colour, and
+/// whether it was sought for someone else.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Choice(pub ProductId, pub Attributes);
+pub struct Choice(pub ProductId, pub Attributes, pub bool);
 
 impl Storage {
-    /// Keeps `page`. It is committed but not flushed: searches are many, and cheap to repeat.
+    /// Keeps `page`, if the shopper's profile is still at the revision that the search used, and
+    /// says whether it is. A search can thus use a cached profile and still be one statement. It is
+    /// committed but not flushed: searches are many, and cheap to repeat.
     pub async fn save_page(
         &self,
         shopper: &ShopperId,
+        profile_revision: i64,
         page: &ResultPage,
-    ) -> Result<(), StorageError> {
+    ) -> Result<bool, StorageError> {
         let mut connection = self.connect_unflushed().await?;
         let (tenant, db) = connection.parts();
         let first_choice = i64::from(page.first_choice);
-        let row = (
-            searches::tenant.eq(tenant.to_owned()),
-            searches::shopper.eq(shopper.to_string()),
-            searches::made_at.eq(page.made_at.as_microsecond()),
-            searches::query_digest.eq(page.query_digest),
-            searches::first_choice.eq(first_choice),
-            searches::last_choice.eq(first_choice + page.choices.len() as i64 - 1),
-            searches::body.eq(serde_json::to_string(&page.choices)?),
-        );
-        execute_on_either!(db, diesel::insert_into(searches::table).values(row))?;
-        Ok(())
+        let number = i64::into_sql::<BigInt>;
+        let row = shoppers::table
+            .find((tenant.to_owned(), shopper.to_string()))
+            .filter(shoppers::profile_revision.eq(profile_revision))
+            .select((
+                shoppers::tenant,
+                shoppers::id,
+                number(page.made_at.as_microsecond()),
+                number(page.query_digest),
+                number(first_choice),
+                number(first_choice + page.choices.len() as i64 - 1),
+                serde_json::to_string(&page.choices)?.into_sql::<Text>(),
+            ));
+        Ok(execute_on_either!(db, diesel::insert_into(searches::table).values(row))? == 1)
     }
 }
 

@@ -1,8 +1,9 @@
-//! Shoppers, and the idempotency keys that they have used.
+//! Shoppers, their profiles, and the idempotency keys that they have used.
 
 use diesel::prelude::*;
 use diesel_async::RunQueryDsl;
 use jiff::Timestamp;
+use serde::{Serialize, de::DeserializeOwned};
 use shopwright_domain::ShopperId;
 
 use crate::{
@@ -26,6 +27,8 @@ impl Storage {
             shoppers::tenant.eq(tenant.to_owned()),
             shoppers::id.eq(shopper.to_string()),
             shoppers::guest.eq(guest),
+            shoppers::profile.eq("{}"),
+            shoppers::profile_revision.eq(0),
             seen_at,
         );
         execute_on_either!(
@@ -41,6 +44,21 @@ impl Storage {
 }
 
 impl Connection {
+    /// The profile of `shopper` and its revision, which every save raises. A new one is `{}` in JSON.
+    pub async fn profile<P: DeserializeOwned + Default>(
+        &mut self,
+        shopper: &ShopperId,
+    ) -> Result<(P, i64), StorageError> {
+        let (tenant, db) = self.parts();
+        let row = shoppers::table
+            .find((tenant, shopper.as_str()))
+            .select((shoppers::profile, shoppers::profile_revision));
+        let row: Option<(String, i64)> = row.first(db).await.optional()?;
+        row.map_or(Ok((P::default(), 0)), |(body, revision)| {
+            Ok((serde_json::from_str(&body)?, revision))
+        })
+    }
+
     /// When `shopper` was last seen, if ever.
     pub async fn shopper_seen_at(
         &mut self,
@@ -59,6 +77,23 @@ impl Transaction {
         let (tenant, db) = self.parts();
         diesel::update(shoppers::table.find((tenant, shopper.as_str())))
             .set(shoppers::seen_at.eq(shoppers::seen_at))
+            .execute(db)
+            .await?;
+        Ok(())
+    }
+
+    /// Replaces the profile of `shopper`.
+    pub async fn save_profile(
+        &mut self,
+        shopper: &ShopperId,
+        profile: &(impl Serialize + Sync),
+    ) -> Result<(), StorageError> {
+        let (tenant, db) = self.parts();
+        diesel::update(shoppers::table.find((tenant, shopper.as_str())))
+            .set((
+                shoppers::profile.eq(serde_json::to_string(profile)?),
+                shoppers::profile_revision.eq(shoppers::profile_revision + 1),
+            ))
             .execute(db)
             .await?;
         Ok(())

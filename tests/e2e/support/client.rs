@@ -7,19 +7,19 @@ use rmcp::{
     transport::IntoTransport,
 };
 
-use super::{Value, details, json};
+use super::{User, Value, details, json};
 
 pub struct Client {
-    service: RunningService<RoleClient, ()>,
+    service: RunningService<RoleClient, User>,
     pub tools: Vec<Tool>,
 }
 
 impl Client {
-    pub async fn connect<E, A>(transport: impl IntoTransport<RoleClient, E, A>) -> Self
+    pub async fn connect<E, A>(transport: impl IntoTransport<RoleClient, E, A>, user: User) -> Self
     where
         E: std::error::Error + Send + Sync + 'static,
     {
-        let service = ().serve(transport).await.unwrap();
+        let service = user.serve(transport).await.unwrap();
         Self { tools: service.list_all_tools().await.unwrap(), service }
     }
 
@@ -68,6 +68,29 @@ impl Client {
 
     pub async fn checkout(&self, arguments: Value) -> Value {
         self.call("catalog_checkout_submit", arguments).await
+    }
+
+    pub async fn save(&self, key: &str, value: &str) -> Value {
+        self.call("customer_preference_save", json!({ "key": key, "value": value })).await
+    }
+
+    /// The strongest value of `key` in the profile, with its source, confidence and uses.
+    pub async fn preference(&self, key: &str) -> Value {
+        let profile = self.call("customer_profile_get", json!({})).await;
+        let found = profile["preferences"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|preference| preference["key"] == key);
+        found.map_or(Value::Null, |p| json!([p["value"], p["source"], p["confidence"], p["uses"]]))
+    }
+
+    /// Adds `item` and orders the cart.
+    pub async fn buy(&self, item: Value, details: Value) -> Value {
+        self.add(item).await;
+        let placed = self.confirm(&self.checkout(details).await).await;
+        assert_eq!(placed["status"], "placed");
+        placed
     }
 
     /// Adds one of `product`, and previews the cart.

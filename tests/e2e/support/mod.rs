@@ -1,5 +1,6 @@
 mod client;
 mod site;
+mod user;
 
 use std::time::{Duration, Instant};
 
@@ -8,6 +9,7 @@ pub use serde_json::{Value, json};
 pub use self::{
     client::Client,
     site::{HttpServer, Site},
+    user::User,
 };
 
 pub const GADGETS: &str = include_str!("../../fixtures/gadgets.csv");

@@ -10,7 +10,7 @@ use rmcp::transport::{StreamableHttpClientTransport, TokioChildProcess};
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
 
-use super::{Client, eventually};
+use super::{Client, User, eventually};
 
 const FEED: &str = "[[stores]]\nid = 'shop'\nadapter = 'feed'\nsource = 'catalog'\n";
 
@@ -86,9 +86,13 @@ impl Site {
     }
 
     pub async fn stdio(&self) -> Client {
+        self.stdio_with(User::default()).await
+    }
+
+    pub async fn stdio_with(&self, user: User) -> Client {
         let (process, _) =
             TokioChildProcess::builder(self.command()).stderr(Stdio::null()).spawn().unwrap();
-        Client::connect(process).await
+        Client::connect(process, user).await
     }
 
     pub async fn http(&self) -> HttpServer {
@@ -117,7 +121,8 @@ pub struct HttpServer {
 impl HttpServer {
     /// A new MCP session, and so a new guest.
     pub async fn client(&self) -> Client {
-        Client::connect(StreamableHttpClientTransport::from_uri(self.url.clone())).await
+        Client::connect(StreamableHttpClientTransport::from_uri(self.url.clone()), User::default())
+            .await
     }
 
     pub fn log(&self) -> String {

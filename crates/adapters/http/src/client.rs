@@ -7,7 +7,7 @@ use std::{
 
 use reqwest::{
     StatusCode,
-    header::{ETAG, IF_NONE_MATCH},
+    header::{CONTENT_TYPE, ETAG, IF_NONE_MATCH},
     redirect::Policy,
 };
 use serde::de::DeserializeOwned;
@@ -150,8 +150,10 @@ impl HttpClient {
             return Ok(Reply { confirmed_at, ..cached.clone() });
         }
         if !status.is_success() {
+            let kind = response.headers().get(CONTENT_TYPE).and_then(|kind| kind.to_str().ok());
             return Err(Cause::Status {
                 status,
+                is_json: kind.is_some_and(|kind| kind.contains("json")),
                 retry_after: retry::retry_after(response.headers()),
             });
         }

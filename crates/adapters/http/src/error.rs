@@ -29,6 +29,8 @@ pub enum Cause {
         status: StatusCode,
         /// The wait that the store asked for.
         retry_after: Option<Duration>,
+        /// It came as JSON, and so from the API and not from a proxy or a wrong route.
+        is_json: bool,
     },
     /// The reply is larger than the limit.
     #[error("sent more than the limit of {} MiB", .0 >> 20)]
@@ -54,7 +56,7 @@ impl HttpError {
 
     /// Whether the store said that there is no such thing.
     pub fn is_not_found(&self) -> bool {
-        matches!(self.cause, Cause::Status { status: StatusCode::NOT_FOUND, .. })
+        matches!(self.cause, Cause::Status { status: StatusCode::NOT_FOUND, is_json: true, .. })
     }
 }
 

@@ -54,7 +54,8 @@ mod tests {
         for (value, seconds) in [("7", Some(7..8)), (&date, Some(20..41)), ("3600", None)] {
             let headers = HeaderMap::from_iter([(RETRY_AFTER, value.parse().unwrap())]);
             let status = reqwest::StatusCode::TOO_MANY_REQUESTS;
-            let cause = Cause::Status { status, retry_after: retry_after(&headers) };
+            let cause =
+                Cause::Status { status, is_json: false, retry_after: retry_after(&headers) };
             match (wait(&HttpSettings::default(), 0, &cause), seconds) {
                 (Some(wait), Some(seconds)) => assert!(seconds.contains(&wait.as_secs())),
                 (wait, seconds) => assert_eq!((wait, seconds), (None, None)),

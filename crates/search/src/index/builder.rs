@@ -17,6 +17,7 @@ use super::{
 };
 use crate::{
     language::{Concept, Mention, Reading, Role},
+    measure::Measure,
     token::{self, Gap, Kind, Token, tokenize},
 };
 
@@ -102,8 +103,24 @@ impl IndexBuilder {
             let stems = reading.stems(&tokens);
             let words = tokens.iter().zip(&stems).filter(|(token, _)| token.kind != Kind::Sign);
             words.for_each(|(_, stem)| terms.add(field, stem));
-            if field == Field::Title {
+            if matches!(field, Field::Title | Field::Category) {
                 terms.add_pairs(&tokens, &stems);
+            }
+            let is_link =
+                |place: &usize| reading.starts_with(&tokens[*place..], &Role::Link).is_some();
+            if field == Field::Title
+                && let Some(link) = (1..tokens.len()).find(is_link)
+            {
+                let purposes =
+                    stems[link + 1..].iter().filter(|stem| !stems[..link].contains(stem));
+                purposes.for_each(|stem| terms.add(Field::Purposes, stem));
+            }
+            if matches!(field, Field::Title | Field::Attributes) {
+                let measures = Measure::all_in(reading, &tokens);
+                measures
+                    .iter()
+                    .flat_map(Measure::indexed_terms)
+                    .for_each(|term| terms.add(Field::Measures, &term));
             }
             if field != Field::Attributes {
                 self.words.count(&tokens, field.is_strong());

@@ -25,7 +25,7 @@ pub(crate) enum Field {
     Tags,
     Description,
     Attributes,
-    /// The title's neighbouring words, joined.
+    /// The title's and the category's neighbouring words, joined.
     Pairs,
     /// The concepts named in the title, the category and the tags.
     Concepts,
@@ -33,6 +33,10 @@ pub(crate) enum Field {
     Mentions,
     /// The concepts that the product itself is.
     Kinds,
+    /// The words that a title has only after "for" or "with".
+    Purposes,
+    /// Lengths, weights and volumes, as numbers.
+    Measures,
     /// SKUs, barcodes and model numbers.
     Codes,
     /// Attributes as `name=value`.
@@ -40,7 +44,7 @@ pub(crate) enum Field {
 }
 
 impl Field {
-    pub(super) const ALL: [Self; 12] = [
+    pub(super) const ALL: [Self; 14] = [
         Self::Title,
         Self::Brand,
         Self::Category,
@@ -51,6 +55,8 @@ impl Field {
         Self::Concepts,
         Self::Mentions,
         Self::Kinds,
+        Self::Purposes,
+        Self::Measures,
         Self::Codes,
         Self::Facts,
     ];
@@ -75,7 +81,12 @@ impl Field {
             Self::Attributes => (0.3, 0.5),
             Self::Concepts => (0.6, 0.3),
             Self::Mentions => (0.1, 0.5),
-            Self::Pairs | Self::Kinds | Self::Codes | Self::Facts => (1.0, 0.0),
+            Self::Pairs
+            | Self::Kinds
+            | Self::Purposes
+            | Self::Measures
+            | Self::Codes
+            | Self::Facts => (1.0, 0.0),
         }
     }
 

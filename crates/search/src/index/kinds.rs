@@ -3,13 +3,20 @@
 use super::Nature;
 use crate::{
     language::{Concept, Mention, Reading},
-    token::Token,
+    token::{Token, tokenize},
 };
 
 /// A title or one level of a category, with the concepts that it names.
-pub(super) struct Name {
-    pub(super) tokens: Vec<Token>,
-    pub(super) mentions: Vec<Mention>,
+pub(crate) struct Name {
+    pub(crate) tokens: Vec<Token>,
+    pub(crate) mentions: Vec<Mention>,
+}
+
+impl Name {
+    pub(crate) fn new(reading: Reading, text: &str) -> Self {
+        let tokens = tokenize(text);
+        Self { mentions: reading.mentions(&tokens, &reading.stems(&tokens)), tokens }
+    }
 }
 
 /// Narrows each mention with several senses to the one whose topic the product names most.
@@ -25,7 +32,7 @@ pub(super) fn settle_senses<'a>(mentions: impl Iterator<Item = &'a mut Mention>)
 }
 
 /// The concepts that the product is, wider ones included.
-pub(super) fn classify(
+pub(crate) fn classify(
     reading: Reading,
     title: &Name,
     category: &[Name],
@@ -39,7 +46,7 @@ pub(super) fn classify(
         nouns.any(|noun| noun.senses[0].lineage().any(|wider| wider == kind))
     };
 
-    let (mut from_category, mut category_has_noun) = (Vec::new(), false);
+    let mut from_category = Vec::new();
     for (depth, level) in category.iter().rev().enumerate() {
         let nouns = reading.heads(&level.tokens, &level.mentions).into_iter();
         let nouns = nouns.filter(|noun| !reading.runs_on(&level.tokens, noun));
@@ -48,7 +55,7 @@ pub(super) fn classify(
         if nouns.iter().any(|noun| kinds.contains(noun)) {
             nouns.retain(|noun| kinds.contains(noun));
         }
-        category_has_noun |= !nouns.is_empty();
+
         from_category.extend(nouns.iter().filter(|noun| {
             let is_contradicted = (title_is_accessory && !noun.is_accessory())
                 || (depth > 0 && is_what_it_is_for(**noun));
@@ -59,11 +66,12 @@ pub(super) fn classify(
             break;
         }
     }
-    if is_doubtful && category_has_noun && !title_is_accessory {
+    if is_doubtful && !title_is_accessory {
         kinds.clear();
     }
     // The title's own noun decides: gloves under "Accessories" are a product.
     let nature = match kinds.first().or(from_category.first()) {
+        None if is_doubtful => Nature::Doubtful,
         None => Nature::Unknown,
         Some(kind) if kind.is_accessory() => Nature::Accessory,
         Some(_) => Nature::Product,

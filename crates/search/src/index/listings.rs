@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use crate::{
     language::{Colors, LEXICON, Reading, Role},
-    options::{Size, Topic, colors_in},
+    options::{Size, Topic, colors_in, size_system},
     token::{Token, tokenize},
 };
 
@@ -24,8 +24,8 @@ pub(crate) struct Listings {
     pub(crate) categories: IndexSet<Vec<String>>,
     /// By the places of a store and a category.
     pub(crate) category_sizes: IndexMap<(u32, u32), u32>,
-    /// By name and value.
-    pub(crate) options: IndexMap<(String, String), OptionValue>,
+    /// By name, value, and the system of the product's sizes.
+    pub(crate) options: IndexMap<(String, String, Option<String>), OptionValue>,
     /// Each way in which some store's text is read.
     pub(crate) readings: Vec<Reading>,
 }
@@ -56,6 +56,14 @@ pub(crate) enum Nature {
     Unknown,
     Product,
     Accessory,
+    /// Its title goes on after the noun that is known, as in "Printer Ribbon".
+    Doubtful,
+}
+
+impl Nature {
+    pub(crate) fn is_open(self) -> bool {
+        matches!(self, Self::Unknown | Self::Doubtful)
+    }
 }
 
 /// A variant. Prices are in minor units, and 0 is none.
@@ -90,6 +98,7 @@ impl Listings {
         if let Some(category) = category {
             *self.category_sizes.entry((store, category)).or_default() += 1;
         }
+        let system = size_system(product);
         let offers = product.variants_by_id().map(|(id, variant)| Offer {
             id,
             price: variant.price.map_or(0, Money::minor),
@@ -98,7 +107,7 @@ impl Listings {
             options: variant
                 .options
                 .iter()
-                .map(|(name, value)| self.option(name, value, reading))
+                .map(|(name, value)| self.option(name, value, reading, &system))
                 .collect(),
         });
         let offers: SmallVec<[Offer; 1]> = offers.collect();
@@ -133,9 +142,10 @@ impl Listings {
         let varying: Vec<Topic> =
             options.map(|option| self.options[*option as usize].topic).collect();
         let is_open = |topic: Topic| topic != Topic::Other && !varying.contains(&topic);
+        let system = size_system(product);
         let attributes = product.attributes.iter().filter(|(name, _)| is_open(Topic::of(name)));
         let mut traits: Vec<u32> =
-            attributes.map(|(name, value)| self.option(name, value, reading)).collect();
+            attributes.map(|(name, value)| self.option(name, value, reading, &system)).collect();
 
         let mut colors = colors_in(reading, title, Role::color);
         if colors == 0
@@ -169,16 +179,22 @@ impl Listings {
                 ),
             );
         }
-        traits.into()
+        SmallVec::from_vec(traits)
     }
 
     /// An option read from a title. It has no name, so it is no facet.
     fn unnamed(&mut self, key: String, meaning: OptionValue) -> u32 {
-        self.options.insert_full((String::new(), key), meaning).0 as u32
+        self.options.insert_full((String::new(), key, None), meaning).0 as u32
     }
 
-    fn option(&mut self, name: &str, value: &str, reading: Reading) -> u32 {
-        let entry = self.options.entry((name.to_owned(), value.to_owned()));
+    fn option(
+        &mut self,
+        name: &str,
+        value: &str,
+        reading: Reading,
+        system: &Option<String>,
+    ) -> u32 {
+        let entry = self.options.entry((name.to_owned(), value.to_owned(), system.clone()));
         let place = entry.index() as u32;
         entry.or_insert_with(|| {
             let mut meaning = OptionValue { topic: Topic::of(name), colors: 0, sizes: Vec::new() };
@@ -187,7 +203,12 @@ impl Listings {
                     let named = colors_in(reading, &tokenize(value), Role::option_color);
                     meaning.colors = LEXICON.palette.with_families(named);
                 }
-                Topic::Size => meaning.sizes = Size::all_in(reading, value),
+                Topic::Size => {
+                    let sizes = Size::of_option(reading, name, value).into_iter();
+                    meaning.sizes = sizes
+                        .map(|size| Size { system: size.system.or(system.clone()), ..size })
+                        .collect();
+                }
                 Topic::Other => {}
             }
             meaning

@@ -8,6 +8,7 @@ mod vocabulary;
 
 use std::{fs, io, path::Path};
 
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use shopwright_domain::{Currency, Product, StoreId};
 use xxhash_rust::xxh3::Xxh3;
@@ -15,13 +16,14 @@ use xxhash_rust::xxh3::Xxh3;
 pub use self::builder::IndexBuilder;
 pub(crate) use self::{
     keywords::{Field, Keywords, fact_term, pair_term},
+    kinds::{Name, classify},
     listings::{Listing, Listings, Nature, Offer, OptionValue},
     vocabulary::Vocabulary,
 };
 use crate::{
     intent::Catalog,
     language::{Lexicon, Phrases, Reading},
-    token::{Token, tokenize},
+    token::{self, Token, tokenize},
 };
 
 /// Raise it when what is indexed, or how, changes.
@@ -34,6 +36,8 @@ pub struct Index {
     pub(crate) listings: Listings,
     pub(crate) vocabulary: Vocabulary,
     brand_names: Phrases<()>,
+    /// The places of the brands that differ only in case and punctuation.
+    brands_by_key: HashMap<String, Vec<u32>>,
 }
 
 /// What is kept beside the postings.
@@ -79,10 +83,22 @@ impl Index {
     fn new(postings: &tantivy::Index, tables: Tables) -> Result<Self, IndexError> {
         let Tables { listings, vocabulary } = tables;
         let mut brand_names = Phrases::default();
-        for brand in listings.brands.iter() {
+        let mut brands_by_key: HashMap<String, Vec<u32>> = HashMap::default();
+        for (brand, place) in listings.brands.iter().zip(0..) {
+            brands_by_key.entry(token::key(brand, "")).or_default().push(place);
             brand_names.insert(tokenize(brand).into_iter().map(|token| token.text), ());
         }
-        Ok(Self { keywords: Keywords::open(postings)?, listings, vocabulary, brand_names })
+        Ok(Self {
+            keywords: Keywords::open(postings)?,
+            listings,
+            vocabulary,
+            brand_names,
+            brands_by_key,
+        })
+    }
+
+    pub(crate) fn brands_named(&self, key: &str) -> &[u32] {
+        self.brands_by_key.get(key).map_or(&[], Vec::as_slice)
     }
 
     /// How many products it holds.

@@ -94,7 +94,7 @@ impl Vocabulary {
             self.spellings[start..].iter().take_while(|known| known.length <= length + max_edits);
         near.filter(|known| (known.letters ^ own_letters).count_ones() as usize <= 2 * max_edits)
             .filter(|known| known.word.starts_with(first))
-            .filter(|known| length > 4 || known.length > 4 || known.letters == own_letters)
+            .filter(|known| length > 5 || known.length != length || known.letters == own_letters)
             .map(|known| (strsim::osa_distance(typo, &known.word), known))
             // What the catalog itself never says is a less likely meaning.
             .filter(|(edits, known)| {

@@ -22,6 +22,10 @@ use crate::{
 pub struct Intent {
     /// The code of its language.
     pub language: &'static str,
+    /// By how many words that language leads the others. 0 means that it was only assumed.
+    pub language_evidence: u32,
+    /// It is for a child, a relative or a gift.
+    pub for_someone_else: bool,
     /// The words that were searched for, typos corrected.
     pub terms: Vec<String>,
     /// The kind of product sought, if the catalog has that kind.
@@ -67,6 +71,7 @@ pub(crate) struct Parsed {
     pub(crate) price: PriceBounds,
     pub(crate) sort: Option<Sort>,
     pub(crate) in_stock: bool,
+    pub(crate) for_someone_else: bool,
     pub(crate) colors: Colors,
     pub(crate) sizes: Vec<Size>,
     /// Bare numbers and letters, which only the products found can show to be sizes.
@@ -137,7 +142,8 @@ struct Parser<'a, C> {
 impl<C: Catalog> Parser<'_, C> {
     /// Applies the first rule that fits at `place`, and says how many tokens it used.
     fn step(&mut self, place: usize) -> usize {
-        let rules: [fn(&mut Self, usize) -> Option<usize>; 8] = [
+        let rules: [fn(&mut Self, usize) -> Option<usize>; 9] = [
+            Self::recipient,
             Self::name_of_several_words,
             Self::price,
             Self::size,
@@ -182,6 +188,15 @@ impl<C: Catalog> Parser<'_, C> {
         span.len()
     }
 
+    /// "For my son" says who, not what. A "gift card" is still a product.
+    fn recipient(&mut self, place: usize) -> Option<usize> {
+        let length = self
+            .has(place, &Role::SomeoneElse)
+            .filter(|length| !self.continues_a_title(place + length))?;
+        self.parsed.for_someone_else = true;
+        Some(length)
+    }
+
     fn name_of_several_words(&mut self, place: usize) -> Option<usize> {
         let brand = self.catalog.brand_at(&self.tokens[place..]).filter(|length| *length > 1);
         match brand {
@@ -219,7 +234,10 @@ impl<C: Catalog> Parser<'_, C> {
             self.parsed.sizes.push(size);
             return Some(end + after.unwrap_or(0) - place);
         }
-        if !follows_number && !is_glued(place) {
+        // The "large" of "extra large" is no size of its own.
+        let is_read =
+            self.parsed.possible_sizes.last().is_some_and(|(_, span)| span.contains(&place));
+        if !follows_number && !is_glued(place) && !is_read {
             self.parsed.possible_sizes.push((size, place..end));
         }
         None

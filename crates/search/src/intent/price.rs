@@ -64,6 +64,7 @@ impl<C: Catalog> Parser<'_, C> {
     pub(super) fn price(&mut self, place: usize) -> Option<usize> {
         let (bounds, end) = self
             .range(place)
+            .or_else(|| self.roughly(place))
             .or_else(|| self.bound_first(place))
             .or_else(|| self.amount_first(place))?;
         self.parsed.price = self.parsed.price.and(bounds);
@@ -91,6 +92,16 @@ impl<C: Catalog> Parser<'_, C> {
             || self.tokens[high.end - 1].kind != Kind::Number;
         (is_range && high.is_price(evidence))
             .then_some((PriceBounds { min, max, currency }, high.end))
+    }
+
+    /// "Around $500" is within a quarter of it.
+    fn roughly(&self, place: usize) -> Option<(PriceBounds, usize)> {
+        let amount = self
+            .amount(place + self.has(place, &Role::Around)?)
+            .filter(|a| a.is_price(Evidence::Weak))?;
+        let [min, max] =
+            [75, 125].map(|percent| amount.value.checked_mul(Decimal::new(percent, 2)));
+        Some((PriceBounds { min, max, currency: amount.currency }, amount.end))
     }
 
     /// "Under $500".
@@ -126,20 +137,9 @@ impl<C: Catalog> Parser<'_, C> {
 
     fn amount(&self, place: usize) -> Option<Amount> {
         let before = self.currency(place);
-        let mut end = place + before.map_or(0, |(_, length)| length);
-        let mut digits =
-            self.tokens.get(end).filter(|token| token.kind == Kind::Number)?.text.clone();
-        end += 1;
-        let could_group = digits.len() <= 3;
-        while let Some(group) = self.tokens.get(end)
-            && could_group
-            && (group.kind, group.gap) == (Kind::Number, Gap::Space)
-            && group.text.split(['.', ',']).next().is_some_and(|group| group.len() == 3)
-            && (before.is_none() || group.text.starts_with('0'))
-        {
-            digits.push_str(&group.text);
-            end += 1;
-        }
+        let start = place + before.map_or(0, |(_, length)| length);
+        let (value, mut end) =
+            self.in_digits(start, before.is_some()).or_else(|| self.in_words(start))?;
         let letter = self.has(end, &Role::ThousandLetter);
         let thousand = self.has(end, &Role::Thousand).or(letter);
         end += thousand.unwrap_or(0);
@@ -158,7 +158,66 @@ impl<C: Catalog> Parser<'_, C> {
             (None, Some(_)) => self.evidence_needed_before(end).map(|_| Evidence::Strong),
             (None, None) => self.evidence_needed_before(end),
         };
-        Some(Amount { value: number(&digits)?.checked_mul(scale)?, currency, scale, needs, end })
+        Some(Amount { value: value.checked_mul(scale)?, currency, scale, needs, end })
+    }
+
+    /// The number at `place` and where it ends. It may be grouped by spaces, as in "5 000".
+    fn in_digits(&self, place: usize, follows_a_sign: bool) -> Option<(Decimal, usize)> {
+        let mut digits =
+            self.tokens.get(place).filter(|token| token.kind == Kind::Number)?.text.clone();
+        let (mut end, could_group) = (place + 1, digits.len() <= 3);
+        while let Some(group) = self.tokens.get(end)
+            && could_group
+            && (group.kind, group.gap) == (Kind::Number, Gap::Space)
+            && group.text.split(['.', ',']).next().is_some_and(|group| group.len() == 3)
+            && (!follows_a_sign || group.text.starts_with('0'))
+        {
+            digits.push_str(&group.text);
+            end += 1;
+        }
+        Some((number(&digits)?, end))
+    }
+
+    /// "Two hundred and fifty", or the unspoken one of "до тысячи".
+    fn in_words(&self, place: usize) -> Option<(Decimal, usize)> {
+        let word = |place: usize| {
+            self.reading.role(self.tokens.get(place..)?, |role| {
+                if let Role::Number(value) = role { Some(*value) } else { None }
+            })
+        };
+        let (mut total, mut end) = (Decimal::ZERO, place);
+        loop {
+            // "Fifty and eighty" are two numbers; only a smaller part can follow.
+            let and = self.has(end, &Role::And).filter(|_| !total.is_zero()).unwrap_or(0);
+            total = match word(end + and) {
+                Some((value, length)) if total.is_zero() || value < total => {
+                    end += and + length;
+                    total + value
+                }
+                Some((value, length)) if value == Decimal::ONE_HUNDRED && and == 0 => {
+                    end += length;
+                    total * Decimal::ONE_HUNDRED
+                }
+                _ => break,
+            };
+            if total >= Decimal::ONE_THOUSAND {
+                break;
+            }
+        }
+        let is_bare_thousand = end == place
+            && self.has(place, &Role::Thousand).is_some()
+            && self.tokens[place].text.chars().count() > 2;
+        if is_bare_thousand {
+            Some((Decimal::ONE, place))
+        } else {
+            (end > place).then_some((total, end))
+        }
+    }
+
+    /// The "by 2" of "3 by 2".
+    fn is_second_side(&self, place: usize) -> bool {
+        let next = self.has(place, &Role::Times).and_then(|length| self.tokens.get(place + length));
+        next.is_some_and(|next| next.kind == Kind::Number) && self.tokens[place - 1].text.len() < 3
     }
 
     /// `None` if the token at `place` is what the number before it counts.
@@ -167,9 +226,16 @@ impl<C: Catalog> Parser<'_, C> {
             return Some(Evidence::Weak);
         };
         let rest = &self.tokens[place..];
-        let is_grammar =
-            self.reading.role(rest, |role| (*role != Role::Unit).then_some(())).is_some();
-        if self.is_unit(place) || matches!(next.gap, Gap::None | Gap::Times) {
+        let is_grammar = self
+            .reading
+            .role(rest, |role| {
+                (!matches!(role, Role::Unit | Role::Measure(..) | Role::Edition)).then_some(())
+            })
+            .is_some();
+        if self.is_unit(place)
+            || matches!(next.gap, Gap::None | Gap::Times)
+            || self.is_second_side(place)
+        {
             None
         } else if is_grammar || next.kind != Kind::Word || self.catalog.brand_at(rest).is_some() {
             Some(Evidence::Weak)

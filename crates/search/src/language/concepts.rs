@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use foldhash::HashSet;
 use frostem::Stemmer;
 use indexmap::IndexMap;
 
@@ -13,7 +14,11 @@ use crate::token::tokenize;
 pub(crate) struct Concept(usize);
 
 #[derive(Default)]
-pub(crate) struct Concepts(IndexMap<&'static str, Entry>);
+pub(crate) struct Concepts {
+    entries: IndexMap<&'static str, Entry>,
+    /// Every word of every name.
+    pub(super) words: HashSet<String>,
+}
 
 struct Entry {
     /// A kind of product, and not a quality such as "wireless".
@@ -47,11 +52,12 @@ impl Concepts {
             }
             let (id, phrases) =
                 line.split_once(": ").ok_or_else(|| format!("no id in {line:?}"))?;
-            let entry = self.0.entry(id);
+            let entry = self.entries.entry(id);
             let concept = Concept(entry.index());
             entry.or_insert(Entry { is_product, topic, wider: Vec::new() });
             for (rank, tokens) in phrases.split(", ").map(tokenize).enumerate() {
                 let first_word = tokens.first().map(|token| token.text.clone()).unwrap_or_default();
+                self.words.extend(tokens.iter().map(|token| token.text.clone()));
                 let stems = tokens.iter().map(|token| stemmer.stem(&token.text).into_owned());
                 names.insert(stems, Name { first_word, concept, rank });
             }
@@ -60,7 +66,8 @@ impl Concepts {
     }
 
     pub(super) fn read_kinds(&mut self, file: &str) -> Result<(), String> {
-        let find = |id: &str| self.0.get_index_of(id).ok_or_else(|| format!("no concept {id:?}"));
+        let find =
+            |id: &str| self.entries.get_index_of(id).ok_or_else(|| format!("no concept {id:?}"));
         let mut links = Vec::new();
         for (wider, narrower) in
             file.lines().filter(|l| !l.starts_with('#')).filter_map(|l| l.split_once(": "))
@@ -69,7 +76,7 @@ impl Concepts {
                 links.push((find(narrower)?, Concept(find(wider)?)));
             }
         }
-        for (place, entry) in self.0.values_mut().enumerate() {
+        for (place, entry) in self.entries.values_mut().enumerate() {
             let mut open = vec![place];
             while let Some(narrow) = open.pop() {
                 for (_, wide) in links.iter().filter(|(from, _)| *from == narrow) {
@@ -86,11 +93,11 @@ impl Concepts {
 
 impl Concept {
     fn entry(self) -> &'static Entry {
-        &LEXICON.concepts.0[self.0]
+        &LEXICON.concepts.entries[self.0]
     }
 
     pub(crate) fn id(self) -> &'static str {
-        LEXICON.concepts.0.get_index(self.0).map_or("", |(id, _)| id)
+        LEXICON.concepts.entries.get_index(self.0).map_or("", |(id, _)| id)
     }
 
     pub(crate) fn topic(self) -> usize {

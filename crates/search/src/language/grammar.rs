@@ -1,6 +1,7 @@
 //! The words that steer a query, read from a `grammar.toml`.
 
 use indexmap::{IndexMap, IndexSet};
+use rust_decimal::Decimal;
 use serde::Deserialize;
 use shopwright_domain::Currency;
 
@@ -19,12 +20,16 @@ pub(crate) enum Role {
     And,
     Exclude,
     InStock,
+    SomeoneElse,
+    Times,
     AtMost,
     AtLeast,
     UpTo,
     From,
     SignedUpTo,
     SignedFrom,
+    Around,
+    Edition,
     Between,
     RangeTo,
     OrLess,
@@ -41,6 +46,11 @@ pub(crate) enum Role {
     Color,
     Yes,
     No,
+    /// A unit: its base unit, and how many of those it is.
+    #[serde(skip)]
+    Measure(String, Decimal),
+    #[serde(skip)]
+    Number(Decimal),
     #[serde(skip)]
     SizeLabel(String),
     #[serde(skip)]
@@ -107,6 +117,8 @@ pub(super) struct GrammarFile {
     pub(super) derived: Vec<String>,
     endings: Table,
     sizes: Table,
+    numbers: Table,
+    measures: Table,
     currencies: Table,
     colors: Table,
     option_colors: Table,
@@ -128,6 +140,21 @@ impl GrammarFile {
         };
         self.roles.iter().for_each(|(role, patterns)| add(role.clone(), patterns));
         self.sizes.iter().for_each(|(label, names)| add(Role::SizeLabel(label.clone()), names));
+        for (number, names) in &self.numbers {
+            add(Role::Number(number.parse().map_err(|_| format!("{number} is no number"))?), names);
+        }
+        for (measure, names) in &self.measures {
+            let (size, base) =
+                measure.split_once(' ').ok_or("a measure is a number and a base unit")?;
+            add(
+                Role::Measure(
+                    base.into(),
+                    size.parse().map_err(|_| "a measure starts with a number")?,
+                ),
+                names,
+            );
+            add(Role::Unit, names);
+        }
         for (codes, names) in &self.currencies {
             let currencies: Result<_, _> = codes.split(' ').map(str::parse::<Currency>).collect();
             add(Role::Currency(currencies.map_err(|error| error.to_string())?), names);

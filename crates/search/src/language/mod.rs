@@ -98,9 +98,10 @@ impl Lexicon {
         Ok(Self { languages, concepts, palette })
     }
 
-    /// Whether `word` is grammar, or begins the name of a concept, in any language.
+    /// Whether `word` is grammar, or is in the name of a concept, in any language.
     pub(crate) fn knows(&self, word: &str) -> bool {
         self.languages.iter().any(|language| language.recognises(word) > 0)
+            || self.concepts.words.contains(word)
     }
 
     /// Every data file. An index that was built with other ones must be built again.
@@ -145,7 +146,7 @@ impl Reading {
                 if language.script == script && token.text.chars().nth(1).is_some() {
                     // Brands are Latin in every language, so only another script is a sign itself.
                     *votes +=
-                        language.recognises(&token.text) + 2 * u32::from(script != Script::Latin);
+                        language.recognises(&token.text) + 4 * u32::from(script != Script::Latin);
                 }
             }
         }
@@ -160,6 +161,41 @@ impl Reading {
             by_script: [Script::Latin, Script::Cyrillic].map(|s| best(Some(s))),
             main: best(None),
         }
+    }
+
+    /// By how many words the main language leads the next. Only whole words of the lexicon count, so
+    /// "Air Max" is no sign of English. Words that are `shared` count for no language.
+    pub(crate) fn evidence(self, tokens: &[Token], shared: impl Fn(&Token) -> bool) -> u32 {
+        let count = |language: &Language| {
+            let is_own = |place: &usize| {
+                let token = &tokens[*place];
+                let stem = || language.stemmer.stem(&token.text);
+                let mut roles =
+                    language.grammar.matches(&tokens[*place..], |next| &tokens[place + next].text);
+                Script::of(token) == Some(language.script)
+                    && token.text.chars().nth(1).is_some()
+                    && (language.script != Script::Latin
+                        || roles.any(|(role, _)| {
+                            !matches!(
+                                role,
+                                Role::Unit
+                                    | Role::Measure(..)
+                                    | Role::SignedUpTo
+                                    | Role::SignedFrom
+                                    | Role::OrLess
+                                    | Role::Edition
+                                    | Role::Times
+                            )
+                        })
+                        || language.names.has_word(&stem()))
+                    && !shared(token)
+            };
+            // One word in another script outweighs the Latin names around it.
+            (0..tokens.len()).filter(is_own).count() as u32
+                * if language.script == Script::Latin { 1 } else { 3 }
+        };
+        let others = LEXICON.languages.iter().filter(|language| language.code != self.main().code);
+        count(self.main()).saturating_sub(others.map(count).max().unwrap_or(0))
     }
 
     pub(crate) fn main(self) -> &'static Language {

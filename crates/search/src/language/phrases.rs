@@ -46,6 +46,14 @@ impl<T> Phrases<T> {
         self.entries.get(word).into_iter().flatten().map(|(_, value)| value)
     }
 
+    /// Whether `word` is a phrase by itself.
+    pub(crate) fn has_word(&self, word: &str) -> bool {
+        self.entries
+            .get(word)
+            .and_then(|entries| entries.last())
+            .is_some_and(|(others, _)| others.is_empty())
+    }
+
     pub(crate) fn values(&self) -> impl Iterator<Item = &T> {
         self.entries.values().flatten().map(|(_, value)| value)
     }

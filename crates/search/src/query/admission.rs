@@ -32,8 +32,12 @@ pub(super) fn admit(
     matches: &mut Matches,
     meaning: Option<Meaning<'_>>,
 ) -> bool {
+    if query.parsed.words.is_empty() {
+        return false;
+    }
     let Matches { candidates, required, .. } = matches;
     let (required, head) = (*required, query.head_words());
+    let noun = query.head_nouns();
     let brands = query.words_where(|word| word.part == Part::Brand);
     let share =
         |words: u32| (words & required).count_ones() as f32 / required.count_ones().max(1) as f32;
@@ -42,26 +46,26 @@ pub(super) fn admit(
     }
     let is_full = |candidate: &Candidate| candidate.matched <= Match::AllWords;
     let is_close = |candidate: &Candidate| {
-        let may_be_it = || {
-            candidate.strong & head == head && index.listing(candidate).nature == Nature::Unknown
-        };
+        let may_be_it =
+            || candidate.strong & head == head && index.listing(candidate).nature.is_open();
         if head == 0 { share(candidate.strong) > 0.6 } else { candidate.is_kind || may_be_it() }
     };
     let is_convincing = |candidate: &Candidate| {
         // Many words may all turn up in one long description by chance.
         let is_named_so = match head {
             0 => share(candidate.strong) >= 0.5 || required.count_ones() <= 2,
-            _ => candidate.strong & head != 0,
+            _ => {
+                candidate.strong & head == head
+                    || (candidate.strong & noun != 0
+                        && (candidate.is_kind || index.listing(candidate).nature.is_open()))
+            }
         };
         candidate.matched == Match::Code || (is_full(candidate) && is_named_so)
     };
     if candidates.iter().any(is_convincing) {
         // A blanket whose description mentions a sofa is no sofa.
         candidates.retain(|c| {
-            !is_full(c)
-                || head == 0
-                || is_convincing(c)
-                || index.listing(c).nature == Nature::Unknown
+            !is_full(c) || head == 0 || is_convincing(c) || index.listing(c).nature.is_open()
         });
         let enough = (index.len() / PRODUCTS_PER_EXPECTED_HIT).min(MOST_EXPECTED_HITS);
         let wants_more =
@@ -80,7 +84,11 @@ pub(super) fn admit(
     let closest =
         candidates.iter().filter(|c| is_close(c)).map(|c| share(c.words)).reduce(f32::max);
     if let Some(closest) = closest {
-        candidates.retain(|c| is_close(c) || (share(c.strong) >= closest.max(0.5)) || is_full(c));
+        candidates.retain(|c| {
+            is_close(c)
+                || (share(c.strong) >= closest.max(0.5) && c.strong & noun == noun)
+                || is_full(c)
+        });
         return false;
     }
 
@@ -102,7 +110,7 @@ pub(super) fn admit(
             }
         }
         None => candidates.retain(|candidate| {
-            let could_be_it = head == 0 || index.listing(candidate).nature == Nature::Unknown;
+            let could_be_it = head == 0 || index.listing(candidate).nature.is_open();
             let has_enough =
                 share(candidate.words) >= 0.5 && (candidate.words & required).count_ones() > 1;
             could_be_it && (is_full(candidate) || (head == 0 && has_enough))
@@ -143,7 +151,9 @@ pub(super) fn narrow_to_what_is_sought(index: &Index, query: &Query<'_>, matches
         candidates
             .retain(|c| c.is_kind || (c.strong & head == head && nature(c) == Nature::Unknown));
     } else if head == 0 && names_a_model {
-        prefer(candidates, |candidate| nature(candidate) != Nature::Accessory);
+        prefer(candidates, |candidate| {
+            nature(candidate) != Nature::Accessory && !candidate.is_made_for_it
+        });
     }
     let words = |candidate: &Candidate| (candidate.words & *required).count_ones();
     let most = candidates.iter().map(words).max();

@@ -59,9 +59,12 @@ pub(super) fn count<'a>(tables: &Listings, hits: impl Iterator<Item = &'a Listin
     let mut by_name: IndexMap<&str, Vec<(String, u32)>> = IndexMap::new();
     for (place, count) in options.ranked() {
         let option = tables.options.get_index(place).map(|(key, _)| key);
-        if let Some((name, value)) = option.filter(|(name, _)| !name.is_empty()) {
+        if let Some((name, value, _)) = option.filter(|(name, ..)| !name.is_empty()) {
             let values = by_name.entry(name).or_default();
-            if values.len() < MAX_VALUES {
+            // One value may stand under several size systems.
+            if let Some((_, so_far)) = values.iter_mut().find(|(known, _)| known == value) {
+                *so_far += count;
+            } else if values.len() < MAX_VALUES {
                 values.push((value.clone(), count));
             }
         }

@@ -13,7 +13,7 @@ use shopwright_domain::{Attributes, Currency, VariantId};
 use super::understanding::Query;
 use crate::{
     Index, Limit, Request,
-    index::{Field, Listing, Offer, OptionValue, fact_term, pair_term},
+    index::{Field, Listing, Listings, Offer, OptionValue, fact_term, pair_term},
     intent::{Catalog, Excluded, PriceBounds},
     language::{Colors, Reading, Role},
     options::{Size, Topic},
@@ -40,6 +40,8 @@ struct Wanted {
     options: Vec<bool>,
     /// The products that have it as an attribute.
     products: HashSet<u32>,
+    /// If set, it binds only the products that have one of these options.
+    only_among: Option<Vec<bool>>,
 }
 
 /// The variant that a product is shown by.
@@ -103,6 +105,7 @@ impl<'a> Limits<'a> {
             limits.want_attribute(&key, &attributes)?;
         }
         limits.exclude(query)?;
+        request.usual_size.iter().for_each(|size| limits.want_usual_size(size));
         Ok(limits)
     }
 
@@ -110,15 +113,40 @@ impl<'a> Limits<'a> {
         &mut self,
         name: &str,
         topic: Topic,
-        accepts: impl Fn(&(String, String), &OptionValue) -> bool,
+        accepts: impl Fn((&str, &str), &OptionValue) -> bool,
     ) {
-        let options = self.index.listings.options.iter().map(|(key, option)| accepts(key, option));
+        let options = self
+            .index
+            .listings
+            .options
+            .iter()
+            .map(|((name, value, _), option)| accepts((name, value), option));
         self.wanted.push(Wanted {
             name: name.into(),
             topic,
             options: options.collect(),
             products: HashSet::new(),
+            only_among: None,
         });
+    }
+
+    fn want_usual_size(&mut self, size: &str) {
+        let sizes = Size::all_in(Reading::detect(&tokenize(size), ""), size);
+        self.want("size", Topic::Size, |_, option| any_fits(&sizes, option));
+        let is_on_its_scale = |option: &OptionValue| {
+            option.sizes.iter().any(|on_sale| sizes.iter().any(|size| size.is_comparable(on_sale)))
+        };
+        if let Some(wanted) = self.wanted.last_mut() {
+            wanted.only_among =
+                Some(self.index.listings.options.values().map(is_on_its_scale).collect());
+        }
+    }
+
+    /// Whether the variant that `fit` names is in the usual size, and not merely unaffected by it.
+    pub(super) fn has_usual_size(&self, place: u32, fit: Fit) -> bool {
+        let listing = self.listing(place);
+        let usual = self.wanted.last().filter(|wanted| wanted.only_among.is_some());
+        usual.is_some_and(|usual| usual.is_on(listing, &listing.offers[fit.offer]))
     }
 
     /// `attributes` share a name, and any of their values will do.
@@ -137,7 +165,7 @@ impl<'a> Limits<'a> {
                 .role(&tokens, Role::option_color)
                 .filter(|(_, length)| *length == tokens.len());
             colors |= color.map_or(0, |(color, _)| color);
-            sizes.extend(Size::all_in(reading, value));
+            sizes.extend(Size::of_option(reading, name, value));
             keys.push(token::key(value, " "));
             if let Some(fact) = fact_term(name, value) {
                 self.index
@@ -151,7 +179,7 @@ impl<'a> Limits<'a> {
             same_name
                 && (option.colors & colors != 0
                     || any_fits(&sizes, option)
-                    || keys.contains(&token::key(its_value, " ")))
+                    || (topic != Topic::Size && keys.contains(&token::key(its_value, " "))))
         });
         self.wanted.last_mut().into_iter().for_each(|wanted| wanted.products.extend(&products));
         Ok(())
@@ -232,7 +260,11 @@ impl<'a> Limits<'a> {
             .filter(|option| {
                 is_asked(**option as usize) && offers.iter().all(|o| o.options.contains(option))
             })
-            .filter_map(|option| table.get_index(*option as usize).map(|(key, _)| key.clone()))
+            .filter_map(|option| {
+                table
+                    .get_index(*option as usize)
+                    .map(|((name, value, _), _)| (name.clone(), value.clone()))
+            })
             .collect()
     }
 
@@ -284,8 +316,15 @@ impl<'a> Limits<'a> {
 
 impl Wanted {
     fn is_met(&self, place: u32, listing: &Listing, offer: &Offer) -> bool {
-        offer.options.iter().chain(&listing.traits).any(|option| self.options[*option as usize])
+        let is_exempt =
+            |among: &Vec<bool>| !Listings::options_of(listing).any(|option| among[option as usize]);
+        self.is_on(listing, offer)
             || self.products.contains(&place)
+            || self.only_among.as_ref().is_some_and(is_exempt)
+    }
+
+    fn is_on(&self, listing: &Listing, offer: &Offer) -> bool {
+        offer.options.iter().chain(&listing.traits).any(|option| self.options[*option as usize])
     }
 }
 
@@ -294,7 +333,7 @@ fn any_fits(sizes: &[Size], option: &OptionValue) -> bool {
 }
 
 /// `None` if the bounds are in another currency: no exchange rate is invented.
-fn price_range(bounds: PriceBounds, currency: Currency) -> Option<RangeInclusive<i64>> {
+pub(super) fn price_range(bounds: PriceBounds, currency: Currency) -> Option<RangeInclusive<i64>> {
     let minor = |major: Decimal| {
         major.max(Decimal::ZERO).saturating_mul(10_i64.pow(currency.decimals()).into())
     };

@@ -10,6 +10,7 @@ use crate::{
     Index, Match,
     index::{Field, pair_term},
     intent::{Catalog, Word},
+    measure::Measure,
     token::{Gap, Token},
 };
 
@@ -31,12 +32,22 @@ pub(super) struct Candidate {
     pub(super) strong: u32,
     /// It is the kind of thing that the query seeks.
     pub(super) is_kind: bool,
+    /// Its title says that it is for the model that the query seeks.
+    pub(super) is_made_for_it: bool,
     pub(super) matched: Match,
 }
 
 impl Candidate {
     pub(super) fn new(place: u32, matched: Match) -> Self {
-        Self { place, score: 0.0, words: 0, strong: 0, is_kind: false, matched }
+        Self {
+            place,
+            score: 0.0,
+            words: 0,
+            strong: 0,
+            is_kind: false,
+            is_made_for_it: false,
+            matched,
+        }
     }
 }
 
@@ -76,7 +87,7 @@ impl Tally {
 
 pub(super) fn find(index: &Index, query: &Query<'_>, scope: &Scope) -> io::Result<Matches> {
     let required = query.required_words();
-    let (mut candidates, unknown) = if query.parsed.words.is_empty() && query.by_code.is_empty() {
+    let (mut candidates, unknown) = if query.is_browsing() {
         ((0..index.len() as u32).map(|place| Candidate::new(place, Match::AllWords)).collect(), 0)
     } else {
         score(index, query)?
@@ -123,6 +134,7 @@ fn score(index: &Index, query: &Query<'_>) -> io::Result<(Vec<Candidate>, u32)> 
     }
     reward_pairs(index, query, &rarities, &mut tally)?;
     reward_kind(index, query, KIND_BONUS * rarities.iter().sum::<f32>(), &mut tally)?;
+    mark_purposes(index, query, &mut tally)?;
     for place in &query.by_code {
         let position = tally.position(*place);
         tally.candidates[position].matched = Match::Code;
@@ -135,7 +147,16 @@ fn terms_of(index: &Index, query: &Query<'_>, word: &Word) -> Vec<(Field, String
     let token = &query.tokens[word.place];
     let neighbours = [word.place.checked_sub(1), Some(word.place)].into_iter().flatten();
     let compounds: Vec<Token> = neighbours.filter_map(|first| compound(query, first)).collect();
-    let mut terms = Vec::new();
+    let measure = query.measures.iter().find(|measure| measure.span.contains(&word.place));
+    let measured = measure.into_iter().flat_map(Measure::sought_terms);
+    let mut terms: Vec<(Field, String)> = measured
+        .filter(|term| index.keywords.has(Field::Measures, term))
+        .map(|term| (Field::Measures, term))
+        .collect();
+    // The 2 of "3x2" is not the 2 of "5x2".
+    if !terms.is_empty() && measure.is_some_and(Measure::is_dimension) {
+        return terms;
+    }
     let mut add = |field: Field, term: &str| {
         if !terms.iter().any(|(f, t)| *f == field && t == term) {
             terms.push((field, term.to_owned()));
@@ -186,6 +207,23 @@ fn reward_pairs(
                 tally.get(place).into_iter().for_each(|candidate| candidate.score += bonus);
             })?;
         }
+    }
+    Ok(())
+}
+
+/// A query with no known noun seeks a model, such as "iphone", and a "lamp for iPhone" is not it.
+fn mark_purposes(index: &Index, query: &Query<'_>, tally: &mut Tally) -> io::Result<()> {
+    let [word, ..] = query.parsed.words.as_slice() else { return Ok(()) };
+    for reading in
+        index.readings().iter().filter(|_| query.parsed.heads.is_empty() && word.senses.is_empty())
+    {
+        index.keywords.each(
+            Field::Purposes,
+            &reading.stem(&query.tokens[word.place]),
+            |place, _| {
+                tally.get(place).into_iter().for_each(|candidate| candidate.is_made_for_it = true);
+            },
+        )?;
     }
     Ok(())
 }

@@ -7,17 +7,18 @@ mod limits;
 mod matching;
 mod ranking;
 mod scope;
+mod taste;
 mod understanding;
 
 use std::collections::HashMap;
 
 use shopwright_domain::{Attributes, Money, VariantId};
 
+pub(crate) use self::understanding::Query;
 use self::{
     limits::{Fit, Limits},
     matching::Candidate,
     scope::Scope,
-    understanding::Query,
 };
 use crate::{
     Hit, Index, IndexError, Match, Meaning, NearMiss, Request, Results, Sort, index::Listing,
@@ -50,7 +51,7 @@ impl Index {
         query.settle_sizes(self, &mut matches);
         let limits = Limits::new(self, request, &query, reserved)?;
         let sort = request.sort.or(query.parsed.sort).unwrap_or_default();
-        let mut intent = query.intent(&matches, &limits, sort);
+        let mut intent = query.intent(self, &matches, &limits, sort);
 
         let is_weak = admission::admit(self, &query, &scope, &mut matches, meaning);
         if sort != Sort::Relevance || limits.price.is_set() {
@@ -79,6 +80,8 @@ impl Index {
         };
 
         let wanted = request.offset.saturating_add(request.limit);
+        ranking::weigh(self, &query, &mut found);
+        let taste_met = taste::apply(self, &request.taste, &mut found);
         ranking::order(self, &query, meaning, sort, &mut found, wanted);
         let page = found.iter().skip(request.offset).take(request.limit);
         let wants_encoder = is_weak && meaning.is_some_and(|meaning| meaning.query.is_none());
@@ -91,7 +94,10 @@ impl Index {
                 &self.listings,
                 found.iter().map(|found| self.listing(&found.candidate)),
             ),
-            used_vectors: meaning.is_some(),
+            has_usual_size: found
+                .iter()
+                .any(|found| limits.has_usual_size(found.candidate.place, found.fit)),
+            taste_met,
             text_to_embed: wants_encoder.then(|| query.text_to_embed()),
         })
     }

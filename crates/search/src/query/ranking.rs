@@ -18,6 +18,26 @@ const SOLD_OUT_FACTOR: f32 = 0.9;
 const PARTIAL_FACTOR: f32 = 0.7;
 const ACCESSORY_FACTOR: f32 = 0.75;
 
+/// Scales the scores so that the best is 1, and lowers those of hits with a flaw.
+pub(super) fn weigh(index: &Index, query: &Query<'_>, found: &mut [Found]) {
+    let best = found.iter().map(|found| found.candidate.score).fold(f32::MIN_POSITIVE, f32::max);
+    let seeks_main_product = found.iter().any(|found| found.candidate.is_kind)
+        && !query.parsed.heads.iter().any(|head| head.is_accessory());
+    for Found { candidate, fit } in found.iter_mut() {
+        let is_accessory = candidate.is_made_for_it
+            || (seeks_main_product
+                && !candidate.is_kind
+                && matches!(index.listing(candidate).nature, Nature::Accessory | Nature::Doubtful));
+        let flaws = [
+            (!fit.in_stock, SOLD_OUT_FACTOR),
+            (candidate.matched > Match::AllWords, PARTIAL_FACTOR),
+            (is_accessory, ACCESSORY_FACTOR),
+        ];
+        let factors = flaws.into_iter().map(|(has_it, factor)| if has_it { factor } else { 1.0 });
+        candidate.score *= factors.product::<f32>() / best;
+    }
+}
+
 /// Orders at least the first `wanted` of `found`. The order does not depend on `wanted`, so pages
 /// fit together.
 pub(super) fn order(
@@ -28,21 +48,6 @@ pub(super) fn order(
     found: &mut [Found],
     wanted: usize,
 ) {
-    let best = found.iter().map(|found| found.candidate.score).fold(f32::MIN_POSITIVE, f32::max);
-    let seeks_main_product = found.iter().any(|found| found.candidate.is_kind)
-        && !query.parsed.heads.iter().any(|head| head.is_accessory());
-    for Found { candidate, fit } in found.iter_mut() {
-        let is_accessory = seeks_main_product
-            && !candidate.is_kind
-            && index.listing(candidate).nature == Nature::Accessory;
-        let flaws = [
-            (!fit.in_stock, SOLD_OUT_FACTOR),
-            (candidate.matched > Match::AllWords, PARTIAL_FACTOR),
-            (is_accessory, ACCESSORY_FACTOR),
-        ];
-        let factors = flaws.into_iter().map(|(has_it, factor)| if has_it { factor } else { 1.0 });
-        candidate.score *= factors.product::<f32>() / best;
-    }
     let listing = |found: &Found| index.listing(&found.candidate);
     let by_rating = |a: &Found, b: &Found| {
         listing(b).rating.unwrap_or(0.0).total_cmp(&listing(a).rating.unwrap_or(0.0))

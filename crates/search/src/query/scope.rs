@@ -18,8 +18,10 @@ impl Scope {
     pub(super) fn new(index: &Index, request: &Request) -> Self {
         let tables = &index.listings;
         let stores = |wanted| tables.stores.iter().map(|store| store == wanted).collect();
-        let brands =
-            |wanted: String| tables.brands.iter().map(|b| token::key(b, "") == wanted).collect();
+        let brands = |wanted: String| {
+            let named = index.brands_named(&wanted);
+            (0..tables.brands.len() as u32).map(|brand| named.contains(&brand)).collect()
+        };
         Self {
             stores: request.store.as_ref().map(stores),
             categories: request.category.as_deref().map(|wanted| categories(index, wanted)),

@@ -8,28 +8,29 @@ use crate::{
     index::{Field, Listings},
     intent::{self, Catalog, Parsed, Part, Word},
     language::{LEXICON, Mention, Palette, Reading},
+    measure::Measure,
     options::Size,
+    subject::names_children,
     token::{self, Gap, Kind, Token, tokenize},
 };
 
 /// One bit is kept for each word.
 const MAX_WORDS: usize = u32::BITS as usize;
 const MAX_TOKENS: usize = 200;
-/// How far from the sizes on sale a bare number may be and still be taken for one.
-const SIZE_TOLERANCE: f32 = 0.2;
 
-pub(super) struct Query<'a> {
+pub(crate) struct Query<'a> {
     text: &'a str,
     pub(super) tokens: Vec<Token>,
     reading: Reading,
-    pub(super) parsed: Parsed,
+    pub(crate) parsed: Parsed,
+    pub(super) measures: Vec<Measure>,
     /// The products whose code the query holds.
     pub(super) by_code: Vec<u32>,
     corrections: Vec<(String, String)>,
 }
 
 impl<'a> Query<'a> {
-    pub(super) fn understand(index: &Index, request: &'a Request) -> io::Result<Self> {
+    pub(crate) fn understand(index: &Index, request: &'a Request) -> io::Result<Self> {
         let text = request.query.as_str();
         let mut tokens = tokenize(text);
         tokens.truncate(MAX_TOKENS);
@@ -47,7 +48,22 @@ impl<'a> Query<'a> {
         if parsed.heads.last().is_some_and(runs_on) {
             parsed.heads.clear();
         }
-        Ok(Self { text, tokens, reading, parsed, by_code, corrections })
+        let measures = Measure::all_in(reading, &tokens);
+        parsed
+            .possible_sizes
+            .retain(|(_, span)| !measures.iter().any(|measure| measure.span.contains(&span.start)));
+        Ok(Self { text, measures, tokens, reading, parsed, by_code, corrections })
+    }
+
+    /// It has limits at most. Punctuation alone is not a wish to see everything.
+    pub(super) fn is_browsing(&self) -> bool {
+        let is_noise = self.tokens.is_empty() && !matches!(self.text.trim(), "" | "*");
+        self.parsed.words.is_empty() && self.by_code.is_empty() && !is_noise
+    }
+
+    pub(crate) fn is_for_someone_else(&self) -> bool {
+        self.parsed.for_someone_else
+            || names_children(self.parsed.words.iter().flat_map(|word| &word.senses))
     }
 
     /// The bits of the words that `pick` accepts.
@@ -63,6 +79,18 @@ impl<'a> Query<'a> {
     /// The bits of the words that name what is sought.
     pub(super) fn head_words(&self) -> u32 {
         self.parsed.heads.iter().fold(0, |bits, head| bits | self.words_in(&head.span))
+    }
+
+    /// Of those, the nouns themselves: the "mat" of "yoga mat".
+    pub(super) fn head_nouns(&self) -> u32 {
+        let noun = |head: &Mention| {
+            let is_first = self.reading.language_of(&self.tokens[head.span.start]).head_first;
+            // Where adjectives may come first or last, any word may be the noun.
+            self.words_in(
+                &(if is_first { head.span.start } else { head.span.end - 1 }..head.span.end),
+            )
+        };
+        self.parsed.heads.iter().fold(0, |bits, head| bits | noun(head))
     }
 
     /// The bits of the words that a product must have to match in full, until sizes are settled.
@@ -85,7 +113,7 @@ impl<'a> Query<'a> {
                 let options = Listings::options_of(index.listing(candidate));
                 let mut sizes =
                     options.flat_map(|option| &index.listings.options[option as usize].sizes);
-                sizes.any(|on_sale| is_comparable(&size, on_sale))
+                sizes.any(|on_sale| size.is_comparable(on_sale))
             });
             if bits & known == 0 && comes_in_it && !best.any(|c| c.strong & bits == bits) {
                 self.parsed.sizes.push(size);
@@ -119,14 +147,29 @@ impl<'a> Query<'a> {
         words.collect::<Vec<_>>().join(" ").to_lowercase()
     }
 
-    pub(super) fn intent(&self, matches: &Matches, limits: &Limits<'_>, sort: Sort) -> Intent {
+    pub(super) fn intent(
+        &self,
+        index: &Index,
+        matches: &Matches,
+        limits: &Limits<'_>,
+        sort: Sort,
+    ) -> Intent {
         let words = |bits: u32| {
             let words =
                 self.parsed.words.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1);
             words.map(|(_, word)| self.tokens[word.place].text.clone()).collect()
         };
+        // "Polo" is Spanish, but not when an English catalog says it.
+        let is_foreign =
+            index.readings().iter().all(|reading| reading.main().code != self.reading.main().code);
+        let is_borrowed = |token: &Token| {
+            is_foreign
+                && index.readings().iter().any(|r| index.keywords.has(Field::Title, &r.stem(token)))
+        };
         Intent {
             language: self.reading.main().code,
+            language_evidence: self.reading.evidence(&self.tokens, is_borrowed),
+            for_someone_else: self.is_for_someone_else(),
             terms: words(!matches.sizes),
             category: self.parsed.heads.last().map(|head| head.senses[0].id()),
             min_price: limits.price.min,
@@ -148,14 +191,6 @@ impl<'a> Query<'a> {
                 Vec::new()
             },
         }
-    }
-}
-
-fn is_comparable(asked: &Size, on_sale: &Size) -> bool {
-    match (asked.label.parse::<f32>(), on_sale.label.parse::<f32>()) {
-        (Ok(asked), Ok(on_sale)) => (asked - on_sale).abs() <= SIZE_TOLERANCE * on_sale,
-        (Err(_), Err(_)) => on_sale.label.chars().all(|letter| "xsml".contains(letter)),
-        _ => false,
     }
 }
 

@@ -157,7 +157,7 @@ impl Shop {
         Ok(())
     }
 
-    /// Refreshes every second and makes missing vectors in the background. It never returns.
+    /// Refreshes every second, makes missing vectors and prunes old rows. It never returns.
     pub async fn keep_fresh(&self) {
         let refreshing = async {
             loop {
@@ -167,7 +167,7 @@ impl Shop {
                 sleep(if outcome.is_ok() { POLL } else { RETRY_AFTER_FAULT }).await;
             }
         };
-        tokio::join!(refreshing, self.keep_embedding());
+        tokio::join!(refreshing, self.keep_embedding(), self.keep_pruning());
     }
 
     /// What search reads now. Just after a start, it waits for there to be something.

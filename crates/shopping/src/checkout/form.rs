@@ -59,12 +59,14 @@ impl CheckoutForm {
             region: free("region", &self.region, MAX_PLACE_CHARS)?,
             postal_code: free("postalCode", &self.postal_code, MAX_PLACE_CHARS)?,
             country: free("country", &self.country, MAX_PLACE_CHARS)?,
-            delivery: choose("deliveryMethods", &self.delivery_methods, stores, |store| {
-                store.delivery.iter().map(|method| [&method.id, &method.name]).collect()
-            })?,
-            payment: choose("paymentMethods", &self.payment_methods, stores, |store| {
-                store.payment.iter().map(|method| [&method.id, &method.name]).collect()
-            })?,
+            delivery: choose(
+                "deliveryMethods",
+                &self.delivery_methods,
+                stores,
+                Store::delivery_names,
+            )?,
+            payment: choose("paymentMethods", &self.payment_methods, stores, Store::payment_names)?,
+            address_is_whole: false,
             gift: self.gift,
             note: free("note", &self.note, MAX_NOTE_CHARS)?,
         })
@@ -92,26 +94,18 @@ fn choose(
     field: &str,
     wishes: &[String],
     stores: &[&Store],
-    methods: impl Fn(&Store) -> Vec<[&String; 2]>,
+    methods: fn(&Store) -> Vec<[&str; 2]>,
 ) -> Result<IndexMap<StoreId, String>, ShopError> {
-    let is = |written: &str, name: &str| written.trim().to_lowercase() == name.to_lowercase();
     let mut chosen = IndexMap::new();
     for wish in wishes {
         refuse_cards(field, wish)?;
-        let (only, method) =
-            wish.split_once('=').map_or((None, wish.as_str()), |(s, m)| (Some(s), m));
         let mut is_offered = false;
-        for store in
-            stores.iter().filter(|store| only.is_none_or(|only| is(only, store.id.as_str())))
-        {
-            if let Some([id, _]) =
-                methods(store).into_iter().find(|names| names.iter().any(|n| is(method, n)))
-            {
-                is_offered = true;
-                // A wish that names the store beats one that does not.
-                if only.is_some() || !chosen.contains_key(&store.id) {
-                    chosen.insert(store.id.clone(), id.clone());
-                }
+        for store in stores {
+            let Some(id) = store.method_for(wish, &methods(store)) else { continue };
+            is_offered = true;
+            // A wish that names the store beats one that does not.
+            if wish.contains('=') || !chosen.contains_key(&store.id) {
+                chosen.insert(store.id.clone(), id.to_owned());
             }
         }
         if !is_offered && !stores.is_empty() {

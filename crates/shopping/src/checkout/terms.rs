@@ -9,7 +9,7 @@ use shopwright_domain::{
     CartLine, CheckoutDetails, Currency, Product, ProductId, QuoteLine, QuoteTerms, Store, StoreId,
     StoreQuote,
 };
-use shopwright_storage::Connection;
+use shopwright_storage::{Connection, EncodedProduct};
 
 use crate::{Code, Message, Shop, ShopError, offers::Offers};
 
@@ -60,18 +60,45 @@ impl Shop {
             }
             let stored = self.on_sale(&mut self.storage.connect().await?, ids).await?;
             let asking = stream::iter(stored).map(|product| async move {
-                port.current(&product.source_id).await.map(|now| (product.id(), now))
+                port.current(&product.source_id).await.map(|now| (product, now))
             });
             let asking = asking.buffer_unordered(LIVE_CHECKS_AT_ONCE).try_collect::<Vec<_>>();
             let answers = tokio::time::timeout(LIVE_CHECK_TIMEOUT, asking).await;
             let answers =
                 answers.map_err(|e| e.to_string()).and_then(|a| a.map_err(|e| e.to_string()));
-            live.extend(answers.map_err(|cause| {
+            let answers = answers.map_err(|cause| {
                 tracing::warn!("{store}: price and stock could not be confirmed: {cause}");
                 Code::StoreUnavailable.because(message!("store_unreachable", store = store))
-            })?);
+            })?;
+            self.keep_answers(store, &answers).await?;
+            live.extend(answers.into_iter().map(|(stored, now)| (stored.id(), now)));
         }
         Ok(live)
+    }
+
+    /// What a store has just said replaces what the last sync read, for every shopper.
+    async fn keep_answers(
+        &self,
+        store: &StoreId,
+        answers: &[(Product, Option<Product>)],
+    ) -> Result<(), ShopError> {
+        let mut changed = Vec::new();
+        for (stored, now) in answers {
+            match now {
+                Some(now) if now != stored => changed.push(EncodedProduct::new(now)?),
+                Some(_) => {}
+                None => tracing::warn!(
+                    "{store}: product {:?} is in the catalog, but the store says that it is not there",
+                    stored.source_id
+                ),
+            }
+        }
+        if changed.is_empty() {
+            return Ok(());
+        }
+        let mut transaction = self.storage.begin().await?;
+        let written = transaction.change_catalog(store, changed, &[]).await;
+        Ok(transaction.finish(written).await?)
     }
 
     pub(super) async fn propose(
@@ -109,6 +136,7 @@ impl Shop {
                     options: offer.variant.options.clone(),
                     quantity,
                     price: offer.price,
+                    for_someone_else: line.for_someone_else,
                 });
             }
         }

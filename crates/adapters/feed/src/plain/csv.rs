@@ -36,10 +36,13 @@ pub(super) fn rows(file: &str) -> Result<Vec<Result<Row, RowProblem>>, String> {
         (line, read_to) = (line + line_breaks(&raw[split_crlf..]), end);
         // This also passes over the header where joined files repeat it.
         if record != header.names && record.iter().any(|cell| !cell.trim().is_empty()) {
-            rows.push(header.row(&record, &raw[blank..], first_line));
+            rows.push((record.clone(), &raw[blank..], first_line));
         }
     }
-    Ok(rows)
+    // Some exports end every row with a separator, but not the header.
+    let width =
+        rows.iter().map(|(record, ..)| record.len()).min().unwrap_or(0).max(header.columns.len());
+    Ok(rows.into_iter().map(|(record, raw, line)| header.row(&record, raw, line, width)).collect())
 }
 
 fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
@@ -89,7 +92,13 @@ impl Header {
         Ok(self)
     }
 
-    fn row(&self, record: &StringRecord, raw: &str, line: usize) -> Result<Row, RowProblem> {
+    fn row(
+        &self,
+        record: &StringRecord,
+        raw: &str,
+        line: usize,
+        usual_cells: usize,
+    ) -> Result<Row, RowProblem> {
         let mut row = Row { line, ..Row::default() };
         for ((column, name), cell) in self.columns.iter().zip(&self.names).zip(record) {
             match column {
@@ -98,9 +107,13 @@ impl Header {
             }
         }
         let (cells, width) = (record.len(), self.columns.len());
-        let has_extra = record.iter().skip(width).any(|cell| !cell.trim().is_empty());
-        let spans_lines = raw.trim_end().contains(['\r', '\n']);
-        if spans_lines && (raw.matches('"').count() % 2 == 1 || has_extra) {
+        let has_extra =
+            cells > usual_cells || record.iter().skip(width).any(|cell| !cell.trim().is_empty());
+        let is_runaway = |cell: &str| {
+            cell.contains(['\r', '\n'])
+                && (has_extra || !raw.contains(&format!("\"{}\"", cell.replace('"', "\"\""))))
+        };
+        if record.iter().any(is_runaway) {
             Err(unreadable(line, "a quote is not closed, so later rows ran into this one".into()))
         } else if has_extra {
             let fix = "put quotes around a cell that holds the separator";

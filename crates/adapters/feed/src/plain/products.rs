@@ -1,6 +1,6 @@
 //! Gathers rows into products: a row with a `parent_id` is a variant of that product.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 use rust_decimal::{Decimal, prelude::ToPrimitive};
@@ -38,7 +38,13 @@ pub(super) fn assemble(
     let mut assembler = Assembler { store, currency, decimal_mark, entries: Vec::new() };
     let mut families: IndexMap<String, Family> = IndexMap::new();
     let mut first_lines = HashMap::new();
-    for row in rows {
+    let has_id_zero = rows.iter().flatten().any(|row| row.id.as_deref() == Some("0"));
+    for mut row in rows {
+        // Databases mark "no parent" with 0, or with the row's own id.
+        if let Ok(Row { id, parent_id, .. }) = &mut row {
+            parent_id
+                .take_if(|parent| (parent == "0" && !has_id_zero) || Some(&*parent) == id.as_ref());
+        }
         match row.and_then(|row| identified(row, &mut first_lines)) {
             Ok((id, row)) if row.parent_id.is_some() => {
                 families.entry(id).or_default().variants.push(row);
@@ -67,8 +73,20 @@ fn identified(
 }
 
 impl Assembler<'_> {
-    fn add(&mut self, id: String, family: Family) {
+    fn add(&mut self, id: String, mut family: Family) {
+        name_twins(&mut family.variants);
         let parent = family.parent.as_ref();
+        let sharing = family.variants.iter().filter(|row| row.stock.is_none()).count();
+        if let Some(parent) = parent.filter(|_| sharing > 1)
+            && parent
+                .stock
+                .as_ref()
+                .is_some_and(|stock| matches!(self.stock(stock), Ok(Stock::Units(1..))))
+        {
+            let cause =
+                "stock: it cannot be shared between variants; give each its own, or leave it blank";
+            return self.entries.push(CatalogEntry::Problem(parent.problem(cause.into())));
+        }
         let mut variants = Vec::new();
         let mut currency = self.currency;
         for row in family.variants.iter().chain(parent.filter(|_| family.variants.is_empty())) {
@@ -159,11 +177,28 @@ impl Assembler<'_> {
     }
 }
 
+/// Variants that no attribute tells apart are told apart by their titles.
+fn name_twins(variants: &mut [Row]) {
+    let options = |row: &Row| {
+        let own = row.attributes.iter().filter(|(name, _)| !is_barcode(name));
+        Vec::from_iter(own.map(|(name, value)| (name.clone(), value.to_lowercase())))
+    };
+    if variants.iter().map(options).collect::<HashSet<_>>().len() < variants.len() {
+        variants.iter_mut().for_each(|row| {
+            row.attributes.extend(row.title.clone().map(|title| ("variant".into(), title)))
+        });
+    }
+}
+
 /// What all variants agree on describes the product; only the rest are options.
 fn share_attributes(product: &mut Attributes, variants: &mut [Variant]) {
     let Some((first, others)) = variants.split_first() else { return };
     let mut shared = first.options.clone();
-    shared.retain(|name, value| others.iter().all(|other| other.options.get(name) == Some(value)));
+    shared.retain(|name, value| {
+        others.iter().all(|other| {
+            other.options.get(name).is_some_and(|own| own.to_lowercase() == value.to_lowercase())
+        })
+    });
     for variant in variants {
         variant.options.retain(|name, _| !shared.contains_key(name));
         product.retain(|name, _| !variant.options.contains_key(name));

@@ -105,10 +105,10 @@ pub(super) struct Row {
 }
 
 impl Row {
-    /// Takes the cell under the heading `name`. A blank one is the same as none.
+    /// Takes the cell under the heading `name`. A blank one, or a database's NULL, is none.
     pub(super) fn set(&mut self, column: Column, name: &str, cell: &str) {
         let cell = cell.trim();
-        if cell.is_empty() {
+        if matches!(cell, "" | "NULL" | "null" | "\\N") {
             return;
         }
         let value = Some(cell.to_owned());
@@ -119,7 +119,10 @@ impl Row {
             Column::Price => self.price = value.map(Number::Text),
             Column::Currency => self.currency = value,
             Column::Stock => self.stock = value.map(Number::Text),
-            Column::Rating => self.rating = value.map(Number::Text),
+            Column::Rating => {
+                // "4.5/5"
+                self.rating = cell.split('/').next().map(|stars| Number::Text(stars.trim().into()));
+            }
             Column::Description => self.description = value,
             Column::Brand => self.brand = value,
             Column::Category => self.category = value,

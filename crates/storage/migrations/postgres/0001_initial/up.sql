@@ -40,6 +40,8 @@ CREATE TABLE shoppers (
     id TEXT NOT NULL,
     guest BOOLEAN NOT NULL,
     seen_at BIGINT NOT NULL,
+    profile TEXT NOT NULL,
+    profile_revision BIGINT NOT NULL,
     PRIMARY KEY (tenant, id)
 );
 
@@ -58,8 +60,9 @@ CREATE TABLE searches (
 CREATE TABLE carts (
     tenant TEXT NOT NULL,
     shopper TEXT NOT NULL,
+    basket TEXT NOT NULL,
     body TEXT NOT NULL,
-    PRIMARY KEY (tenant, shopper),
+    PRIMARY KEY (tenant, shopper, basket),
     FOREIGN KEY (tenant, shopper) REFERENCES shoppers (tenant, id) ON DELETE CASCADE
 );
 

@@ -1,0 +1,97 @@
+//! What an order teaches, and how that fills in the next checkout. A gift does neither.
+
+use jiff::Timestamp;
+use shopwright_domain::{CheckoutDetails, QuoteTerms, Store};
+
+use crate::{Key, ProductDomain, Profile, Value};
+
+/// The size of something that the shopper bought for themselves.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct SizeBought {
+    /// What it is the size of.
+    pub domain: ProductDomain,
+    /// The size, with its system if that is known.
+    pub size: String,
+}
+
+impl Profile {
+    /// Learns from a purchase on `terms`.
+    pub fn learn_from(&mut self, terms: &QuoteTerms, sizes: &[SizeBought], now: Timestamp) {
+        if terms.gift {
+            return;
+        }
+        let recipient = terms.recipient.clone();
+        let mut lessons = vec![(Key::Name, Value::Name(recipient.name))];
+        lessons.extend(recipient.email.map(|email| (Key::Email, Value::Email(email))));
+        lessons.extend(recipient.phone.map(|phone| (Key::Phone, Value::Phone(phone))));
+        lessons.extend(
+            recipient.destination.map(|place| (Key::DeliveryAddress, Value::Address(place))),
+        );
+        for part in &terms.stores {
+            let at_store = |id: &str| Value::Text(format!("{}={id}", part.store));
+            lessons.push((Key::FavoriteStore, Value::Text(part.store.to_string())));
+            lessons.push((Key::DeliveryMethod, at_store(&part.delivery.id)));
+            lessons.push((Key::PaymentMethod, at_store(&part.payment.id)));
+        }
+        for bought in sizes {
+            // An M and an L in one order do not say which is the shopper's.
+            let is_clear =
+                sizes.iter().all(|other| other.domain != bought.domain || other == bought);
+            let key = bought.domain.size_key().filter(|_| is_clear);
+            lessons.extend(key.map(|key| (key, Value::Text(bought.size.clone()))));
+        }
+        for (place, (key, value)) in lessons.iter().enumerate() {
+            if !lessons[..place].contains(&lessons[place]) {
+                self.learn(key.clone(), value.clone(), now);
+            }
+        }
+    }
+
+    /// Fills the gaps in `details` for an order from `stores`, and returns the keys that it used.
+    pub fn fill_in(
+        &self,
+        details: &mut CheckoutDetails,
+        stores: &[&Store],
+        now: Timestamp,
+    ) -> Vec<Key> {
+        if details.gift == Some(true) {
+            return Vec::new();
+        }
+        let mut used = Vec::new();
+        let value = |key: &Key| self.get(key, now).map(|preference| preference.value.clone());
+        // Another person's name must not get the shopper's address.
+        let is_someone_else = match (&details.name, value(&Key::Name)) {
+            (Some(given), Some(Value::Name(own))) => {
+                given.reveal().to_lowercase() != own.reveal().to_lowercase()
+            }
+            _ => false,
+        };
+        for key in [Key::Name, Key::Email, Key::Phone, Key::DeliveryAddress] {
+            match value(&key).filter(|_| !is_someone_else) {
+                Some(Value::Name(name)) if details.name.is_none() => details.name = Some(name),
+                Some(Value::Email(email)) if details.email.is_none() => details.email = Some(email),
+                Some(Value::Phone(phone)) if details.phone.is_none() => details.phone = Some(phone),
+                Some(Value::Address(place)) if !details.names_a_place() => {
+                    details.set_destination(place)
+                }
+                _ => continue,
+            }
+            used.push(key);
+        }
+        for store in stores {
+            for (key, chosen, methods) in [
+                (Key::DeliveryMethod, &mut details.delivery, store.delivery_names()),
+                (Key::PaymentMethod, &mut details.payment, store.payment_names()),
+            ] {
+                let mut wishes =
+                    self.applicable(&key, now).into_iter().filter_map(|saved| saved.value.text());
+                let method = wishes.find_map(|wish| store.method_for(wish, &methods));
+                if let Some(method) = method.filter(|_| !chosen.contains_key(&store.id)) {
+                    chosen.insert(store.id.clone(), method.to_owned());
+                    used.extend((!used.contains(&key)).then_some(key));
+                }
+            }
+        }
+        used
+    }
+}

@@ -1,0 +1,40 @@
+//! Keeps the database from growing with what nobody will ask for again.
+
+use std::time::Duration;
+
+use jiff::{SignedDuration, Timestamp};
+use shopwright_storage::Cutoffs;
+
+use crate::{Shop, ShopError, identity::GUEST_IDLE_LIMIT};
+
+/// Until then, confirming an expired quote gets a new one instead of an error.
+const QUOTES_KEPT: SignedDuration = SignedDuration::from_hours(1);
+const SEARCHES_KEPT: SignedDuration = SignedDuration::from_hours(24);
+const FIRST_PRUNE: Duration = Duration::from_secs(20);
+const PRUNE_INTERVAL: Duration = Duration::from_secs(15 * 60);
+
+impl Shop {
+    /// Deletes the quotes, searches, idempotency keys and guests that are too old as of `now`, and
+    /// says how many rows that was. [`Self::keep_fresh`] does it regularly.
+    pub async fn prune(&self, now: Timestamp) -> Result<usize, ShopError> {
+        let before = |age| now.saturating_sub(age).unwrap_or(Timestamp::MIN);
+        let cutoffs = Cutoffs {
+            quotes: before(QUOTES_KEPT),
+            searches: before(SEARCHES_KEPT),
+            guests: before(GUEST_IDLE_LIMIT),
+        };
+        let mut transaction = self.storage.begin().await?;
+        let pruned = transaction.prune(cutoffs).await;
+        Ok(transaction.finish(pruned).await?)
+    }
+
+    pub(crate) async fn keep_pruning(&self) {
+        tokio::time::sleep(FIRST_PRUNE).await;
+        loop {
+            if let Err(error) = self.prune(Timestamp::now()).await {
+                tracing::warn!("old quotes, searches and guests were not pruned: {error}");
+            }
+            tokio::time::sleep(PRUNE_INTERVAL).await;
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Carries a shopper's preferences into a search request, and reads back which had an effect.
+
+use jiff::Timestamp;
+use shopwright_preferences::{Enrichment, Key, Preference, ProductDomain, Profile, Stated, Value};
+use shopwright_search::{Index, Request, Results};
+
+use crate::ShopError;
+
+/// The preferences that fit `request`.
+pub(crate) fn enrichment(
+    index: &Index,
+    request: &Request,
+    profile: &Profile,
+) -> Result<Enrichment, ShopError> {
+    if profile.is_empty() {
+        return Ok(Enrichment::default());
+    }
+    let subject = index.subject(request)?;
+    let stated = Stated {
+        domain: ProductDomain::of(&subject.kinds),
+        for_someone_else: subject.for_someone_else,
+        size: subject.size,
+        brand: subject.brand,
+        color: subject.color,
+        price: subject.price,
+        currency: subject.currency,
+        store: request.store.is_some(),
+        order: subject.order,
+    };
+    Ok(profile.enrich(stated, Timestamp::now()))
+}
+
+pub(crate) fn enriched(request: &Request, enrichment: &Enrichment, profile: &Profile) -> Request {
+    let mut request = request.clone();
+    let usual_currency =
+        || profile.get(&Key::Currency, Timestamp::now())?.value.text()?.parse().ok();
+    for Preference { key, value, .. } in enrichment.filters.iter().chain(&enrichment.tastes) {
+        let (text, taste) = (value.text().map(String::from), &mut request.taste);
+        match (key, value) {
+            (Key::ShoeSize | Key::ApparelSize, _) => request.usual_size = text,
+            (Key::Currency, _) => request.currency = usual_currency(),
+            (Key::Brand, _) => taste.brand = text,
+            (Key::Color, _) => taste.color = text,
+            (Key::FavoriteStore, _) => taste.store = text.and_then(|id| id.parse().ok()),
+            (_, Value::Price(amount, currency)) => {
+                *(if *key == Key::MinPrice {
+                    &mut taste.min_price
+                } else {
+                    &mut taste.max_price
+                }) = Some(*amount);
+                taste.currency = currency.or(taste.currency).or_else(usual_currency);
+            }
+            _ => {}
+        }
+    }
+    request
+}
+
+/// Takes out the next filter to drop, if the results call for it: a size that no hit has, else
+/// any filter if there are no hits.
+pub(crate) fn relax(enrichment: &mut Enrichment, results: &Results) -> Option<Preference> {
+    let is_unmet = |filter: &Preference| match filter.key {
+        Key::ShoeSize | Key::ApparelSize => !results.has_usual_size,
+        _ => results.total == 0,
+    };
+    let place = enrichment.filters.iter().position(is_unmet)?;
+    Some(enrichment.filters.remove(place))
+}
+
+/// The filters that held, and the tastes that raised a hit.
+pub(crate) fn applied(enrichment: Enrichment, results: &Results) -> Vec<Preference> {
+    let met = &results.taste_met;
+    let had_effect = |taste: &Preference| match taste.key {
+        Key::Brand => met.brand.is_some(),
+        Key::Color => met.color.is_some(),
+        Key::FavoriteStore => met.store.is_some(),
+        _ => met.min_price.or(met.max_price).is_some(),
+    };
+    enrichment.filters.into_iter().chain(enrichment.tastes.into_iter().filter(had_effect)).collect()
+}
