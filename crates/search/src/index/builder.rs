@@ -12,7 +12,7 @@ use tantivy::{IndexWriter, TantivyDocument, merge_policy::NoMergePolicy};
 use super::{
     Field, Index, IndexError, Listings, TABLES_FILE, Tables, fact_term, keywords,
     kinds::{self, Name},
-    pair_term,
+    own_kind_term, pair_term,
     vocabulary::WordCounts,
 };
 use crate::{
@@ -145,6 +145,7 @@ impl IndexBuilder {
         terms.add_concepts(Field::Concepts, senses(names.chain(&tags)));
         terms.add_concepts(Field::Mentions, senses(mentioned.iter()));
         let (kinds, nature) = kinds::classify(reading, &title, &category);
+        kinds.first().into_iter().for_each(|own| terms.add(Field::Kinds, &own_kind_term(*own)));
         terms.add_concepts(Field::Kinds, kinds.into_iter());
         terms.add_codes_and_facts(product);
         self.listings.push(product, &title.tokens, reading, nature);

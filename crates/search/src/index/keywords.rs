@@ -10,7 +10,10 @@ use tantivy::{
 };
 
 use super::IndexError;
-use crate::token::{self, Kind, Token};
+use crate::{
+    language::Concept,
+    token::{self, Kind, Token},
+};
 
 /// The fast field with a document's place among the listings.
 pub(super) const PLACE: &str = "place";
@@ -81,12 +84,8 @@ impl Field {
             Self::Attributes => (0.3, 0.5),
             Self::Concepts => (0.6, 0.3),
             Self::Mentions => (0.1, 0.5),
-            Self::Pairs
-            | Self::Kinds
-            | Self::Purposes
-            | Self::Measures
-            | Self::Codes
-            | Self::Facts => (1.0, 0.0),
+            Self::Kinds => (1.2, 0.0),
+            Self::Pairs | Self::Purposes | Self::Measures | Self::Codes | Self::Facts => (1.0, 0.0),
         }
     }
 
@@ -112,6 +111,11 @@ pub(super) fn schema() -> Schema {
 pub(crate) fn pair_term(first: &Token, second: &Token, second_stem: &str) -> String {
     let both_numbers = first.kind == Kind::Number && second.kind == Kind::Number;
     [&*first.plain(), if both_numbers { "x" } else { "" }, second_stem].concat()
+}
+
+/// In [`Field::Kinds`]: the product is this, and not known to be any narrower kind of it.
+pub(crate) fn own_kind_term(kind: Concept) -> String {
+    format!("={}", kind.id())
 }
 
 pub(crate) fn fact_term(name: &str, value: &str) -> Option<String> {

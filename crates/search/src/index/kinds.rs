@@ -31,7 +31,7 @@ pub(super) fn settle_senses<'a>(mentions: impl Iterator<Item = &'a mut Mention>)
     }
 }
 
-/// The concepts that the product is, wider ones included.
+/// The concepts that the product is, its own first and wider ones included.
 pub(crate) fn classify(
     reading: Reading,
     title: &Name,

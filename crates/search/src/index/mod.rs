@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 pub use self::builder::IndexBuilder;
 pub(crate) use self::{
-    keywords::{Field, Keywords, fact_term, pair_term},
+    keywords::{Field, Keywords, fact_term, own_kind_term, pair_term},
     kinds::{Name, classify},
     listings::{Listing, Listings, Nature, Offer, OptionValue},
     vocabulary::Vocabulary,
@@ -27,7 +27,7 @@ use crate::{
 };
 
 /// Raise it when what is indexed, or how, changes.
-const LAYOUT: &str = "1";
+const LAYOUT: &str = "2";
 const TABLES_FILE: &str = "tables.bin";
 
 /// A searchable catalog. To change it, build another.

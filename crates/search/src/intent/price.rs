@@ -66,6 +66,7 @@ impl<C: Catalog> Parser<'_, C> {
             .range(place)
             .or_else(|| self.roughly(place))
             .or_else(|| self.bound_first(place))
+            .or_else(|| self.denied_bound(place))
             .or_else(|| self.amount_first(place))?;
         self.parsed.price = self.parsed.price.and(bounds);
         Some(end - place)
@@ -92,6 +93,27 @@ impl<C: Catalog> Parser<'_, C> {
             || self.tokens[high.end - 1].kind != Kind::Number;
         (is_range && high.is_price(evidence))
             .then_some((PriceBounds { min, max, currency }, high.end))
+    }
+
+    /// "Can't go over 500" is an upper bound. In "not red, over 500" the "not" belongs to the colour.
+    fn denied_bound(&self, place: usize) -> Option<(PriceBounds, usize)> {
+        const MOST_WORDS_BETWEEN: usize = 4;
+        let start = place + self.has(place, &Role::Negation)?;
+        for place in (start..self.tokens.len()).take(MOST_WORDS_BETWEEN + 1) {
+            let rest = &self.tokens[place..];
+            let names_something = self.mention(place).is_some()
+                || self.catalog.brand_at(rest).is_some()
+                || self.reading.role(rest, Role::color).is_some();
+            match self.bound_first(place) {
+                _ if rest[0].gap == Gap::Break => break,
+                Some((bounds, end)) if bounds.min.is_some() => {
+                    return Some((PriceBounds { min: None, max: bounds.min, ..bounds }, end));
+                }
+                _ if names_something => break,
+                _ => {}
+            }
+        }
+        None
     }
 
     /// "Around $500" is within a quarter of it.

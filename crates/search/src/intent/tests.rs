@@ -55,6 +55,8 @@ fn prices() {
         ("watch over 100 and below 300", "watch", ">=100 <=300"),
         ("boots $80+", "boots", ">=80 USD"),
         ("hat 30 or less", "hat", "<=30"),
+        ("desk, I don't want to spend more than 300", "desk", "<=300"),
+        ("socks not nike over 20", "socks", ">=20 -nike"),
         ("coat under two hundred and fifty dollars", "coat", "<=250 USD"),
         ("bag between twenty five and eighty", "bag", ">=25 <=80"),
         ("tv under a thousand", "tv", "<=1000"),

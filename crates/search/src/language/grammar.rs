@@ -29,6 +29,7 @@ pub(crate) enum Role {
     SignedUpTo,
     SignedFrom,
     Around,
+    Negation,
     Edition,
     Between,
     RangeTo,

@@ -8,7 +8,7 @@ use std::io;
 use super::{scope::Scope, understanding::Query};
 use crate::{
     Index, Match,
-    index::{Field, pair_term},
+    index::{Field, own_kind_term, pair_term},
     intent::{Catalog, Word},
     measure::Measure,
     token::{Gap, Token},
@@ -18,8 +18,6 @@ use crate::{
 const SATURATION: f32 = 1.0;
 /// What two query words side by side in a title add, as a share of their weight.
 const PAIR_BONUS: f32 = 0.15;
-/// What being the thing sought adds, as a share of the weight of all the words.
-const KIND_BONUS: f32 = 0.03;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Candidate {
@@ -32,7 +30,9 @@ pub(super) struct Candidate {
     pub(super) strong: u32,
     /// It is the kind of thing that the query seeks.
     pub(super) is_kind: bool,
-    /// Its title says that it is for the model that the query seeks.
+    /// Its title says only "shoes" where the query seeks sneakers.
+    pub(super) is_of_wider_kind: bool,
+    /// Its title says that it is for the thing that the query seeks.
     pub(super) is_made_for_it: bool,
     pub(super) matched: Match,
 }
@@ -45,6 +45,7 @@ impl Candidate {
             words: 0,
             strong: 0,
             is_kind: false,
+            is_of_wider_kind: false,
             is_made_for_it: false,
             matched,
         }
@@ -133,7 +134,7 @@ fn score(index: &Index, query: &Query<'_>) -> io::Result<(Vec<Candidate>, u32)> 
         rarities.push(rarity);
     }
     reward_pairs(index, query, &rarities, &mut tally)?;
-    reward_kind(index, query, KIND_BONUS * rarities.iter().sum::<f32>(), &mut tally)?;
+    mark_kinds(index, query, &mut tally)?;
     mark_purposes(index, query, &mut tally)?;
     for place in &query.by_code {
         let position = tally.position(*place);
@@ -174,8 +175,12 @@ fn terms_of(index: &Index, query: &Query<'_>, word: &Word) -> Vec<(Field, String
             [Field::Title, Field::Brand, Field::Category].into_iter().for_each(|f| add(f, &stem));
         }
     }
+    // Being the thing sought counts like having its name in the title, under whatever synonym.
+    let is_head = query.parsed.heads.iter().any(|head| head.span.contains(&word.place));
     for sense in &word.senses {
-        [Field::Concepts, Field::Mentions].into_iter().for_each(|field| add(field, sense.id()));
+        let fields =
+            [Field::Concepts, Field::Mentions].into_iter().chain(is_head.then_some(Field::Kinds));
+        fields.for_each(|field| add(field, sense.id()));
     }
     terms
 }
@@ -211,31 +216,41 @@ fn reward_pairs(
     Ok(())
 }
 
-/// A query with no known noun seeks a model, such as "iphone", and a "lamp for iPhone" is not it.
+/// A "lamp for iPhone" is no iPhone. What is sought is the query's noun, or else its first word.
 fn mark_purposes(index: &Index, query: &Query<'_>, tally: &mut Tally) -> io::Result<()> {
-    let [word, ..] = query.parsed.words.as_slice() else { return Ok(()) };
-    for reading in
-        index.readings().iter().filter(|_| query.parsed.heads.is_empty() && word.senses.is_empty())
-    {
+    let model =
+        query.parsed.words.first().filter(|word| word.senses.is_empty()).map(|word| word.place);
+    let Some(sought) = query.parsed.heads.last().map(|head| head.span.end - 1).or(model) else {
+        return Ok(());
+    };
+    for reading in index.readings() {
         index.keywords.each(
             Field::Purposes,
-            &reading.stem(&query.tokens[word.place]),
+            &reading.stem(&query.tokens[sought]),
             |place, _| {
-                tally.get(place).into_iter().for_each(|candidate| candidate.is_made_for_it = true);
+                tally
+                    .get(place)
+                    .into_iter()
+                    .for_each(|candidate| candidate.is_made_for_it = !candidate.is_kind);
             },
         )?;
     }
     Ok(())
 }
 
-fn reward_kind(index: &Index, query: &Query<'_>, bonus: f32, tally: &mut Tally) -> io::Result<()> {
+fn mark_kinds(index: &Index, query: &Query<'_>, tally: &mut Tally) -> io::Result<()> {
     for sense in query.parsed.heads.iter().flat_map(|head| &head.senses) {
         index.keywords.each(Field::Kinds, sense.id(), |place, _| {
-            if let Some(candidate) = tally.get(place).filter(|candidate| !candidate.is_kind) {
-                candidate.is_kind = true;
-                candidate.score += bonus;
-            }
+            tally.get(place).into_iter().for_each(|candidate| candidate.is_kind = true);
         })?;
+        for wider in sense.lineage().skip(1) {
+            index.keywords.each(Field::Kinds, &own_kind_term(wider), |place, _| {
+                tally
+                    .get(place)
+                    .into_iter()
+                    .for_each(|candidate| candidate.is_of_wider_kind = true);
+            })?;
+        }
     }
     Ok(())
 }

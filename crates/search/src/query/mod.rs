@@ -54,6 +54,12 @@ impl Index {
         let mut intent = query.intent(self, &matches, &limits, sort);
 
         let is_weak = admission::admit(self, &query, &scope, &mut matches, meaning);
+        if is_weak
+            && sort != Sort::Relevance
+            && meaning.is_some_and(|meaning| meaning.query.is_some())
+        {
+            admission::keep_most_similar(&mut matches.candidates);
+        }
         if sort != Sort::Relevance || limits.price.is_set() {
             admission::narrow_to_what_is_sought(self, &query, &mut matches);
         }

@@ -12,11 +12,12 @@ const FEEDBACK_HITS: usize = 10;
 const FEEDBACK_WEIGHT: f32 = 1.0;
 /// What a cosine of 1 adds to a keyword score of 1, the best one's.
 const MEANING_WEIGHT: f32 = 0.7;
-/// What is left of a score when the product is sold out, lacks a word, or is an accessory of the
-/// thing sought.
+/// What is left of a score when the product is sold out, lacks a word, is something else than the
+/// thing sought, or may be.
 const SOLD_OUT_FACTOR: f32 = 0.9;
 const PARTIAL_FACTOR: f32 = 0.7;
-const ACCESSORY_FACTOR: f32 = 0.75;
+const OTHER_THING_FACTOR: f32 = 0.75;
+const DOUBTFUL_FACTOR: f32 = 0.85;
 
 /// Scales the scores so that the best is 1, and lowers those of hits with a flaw.
 pub(super) fn weigh(index: &Index, query: &Query<'_>, found: &mut [Found]) {
@@ -24,14 +25,15 @@ pub(super) fn weigh(index: &Index, query: &Query<'_>, found: &mut [Found]) {
     let seeks_main_product = found.iter().any(|found| found.candidate.is_kind)
         && !query.parsed.heads.iter().any(|head| head.is_accessory());
     for Found { candidate, fit } in found.iter_mut() {
-        let is_accessory = candidate.is_made_for_it
-            || (seeks_main_product
-                && !candidate.is_kind
-                && matches!(index.listing(candidate).nature, Nature::Accessory | Nature::Doubtful));
+        let nature = (seeks_main_product && !candidate.is_kind && !candidate.is_of_wider_kind)
+            .then(|| index.listing(candidate).nature);
+        let is_something_else =
+            candidate.is_made_for_it || matches!(nature, Some(Nature::Accessory | Nature::Product));
         let flaws = [
             (!fit.in_stock, SOLD_OUT_FACTOR),
             (candidate.matched > Match::AllWords, PARTIAL_FACTOR),
-            (is_accessory, ACCESSORY_FACTOR),
+            (is_something_else, OTHER_THING_FACTOR),
+            (nature == Some(Nature::Doubtful), DOUBTFUL_FACTOR),
         ];
         let factors = flaws.into_iter().map(|(has_it, factor)| if has_it { factor } else { 1.0 });
         candidate.score *= factors.product::<f32>() / best;

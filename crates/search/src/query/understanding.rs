@@ -61,6 +61,10 @@ impl<'a> Query<'a> {
         self.parsed.words.is_empty() && self.by_code.is_empty() && !is_noise
     }
 
+    pub(super) fn is_foreign_to_some_store(&self, index: &Index) -> bool {
+        index.readings().iter().any(|reading| reading.main().code != self.reading.main().code)
+    }
+
     pub(crate) fn is_for_someone_else(&self) -> bool {
         self.parsed.for_someone_else
             || names_children(self.parsed.words.iter().flat_map(|word| &word.senses))
@@ -130,8 +134,7 @@ impl<'a> Query<'a> {
 
     /// The words that describe the product, as they were typed unless they were typos.
     pub(super) fn text_to_embed(&self) -> String {
-        let (first, last) = (self.parsed.words.first(), self.parsed.words.last());
-        let span = first.map_or(0, |word| word.place)..last.map_or(0, |word| word.place + 1);
+        let span = 0..self.parsed.words.last().map_or(0, |word| word.place + 1);
         let is_kept = |place: &usize| {
             self.parsed.words.iter().any(|word| word.place == *place)
                 || self
