@@ -255,7 +255,7 @@ async fn forget_me_leaves_personal_data_in_the_orders_alone() {
         ("Annika", 1),
         ("annika@", 1),
         ("010 0123", 1),
-        ("Juniper", 1),
+        ("Juniper Street", 1),
         ("Quayside Mews", 0),
         ("Lapsang", 0),
         ("annika.work", 0),

@@ -6,7 +6,7 @@ use crate::support::*;
 
 const QUERIES: &str = include_str!("../fixtures/demo-queries.jsonl");
 /// A little under what is measured, so that only a real loss fails.
-const LEAST_NDCG: f64 = 0.7;
+const LEAST_NDCG: f64 = 0.8;
 
 /// Whether the variant meets every limit that the label says the query states.
 fn is_within(limits: &Value, product: &Value, variant: &Value) -> bool {
