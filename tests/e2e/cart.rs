@@ -17,6 +17,17 @@ async fn the_colour_and_size_of_a_search_pick_the_variant() {
 }
 
 #[tokio::test]
+async fn a_bare_letter_is_a_size() {
+    let site = Site::demo();
+    let client = site.stdio().await;
+    for (query, size) in
+        [("jacket L", "L"), ("t-shirt S", "S"), ("куртка M", "M"), ("hoodie extra large", "XL")]
+    {
+        assert_eq!(client.search(query).await["intent"]["sizes"], json!([size]), "{query}");
+    }
+}
+
+#[tokio::test]
 async fn an_open_or_sold_out_variant_is_refused_with_those_in_stock() {
     let site = Site::demo();
     let client = site.stdio().await;

@@ -59,9 +59,11 @@ async fn the_language_stays_until_it_clearly_changes() {
     let site = Site::demo();
     for (query, language) in [
         ("tent", "en"),
+        ("Del Monte snacks", "en"),
         ("Хочу Nike Air", "ru"),
         ("ok", "ru"),
         ("42", "ru"),
+        ("Acme Electric Kettle", "ru"),
         ("Nike Air Max 90", "ru"),
         ("quiero una lámpara", "es"),
         ("hoodie", "es"),

@@ -79,6 +79,11 @@ async fn across_stores_all_orders_are_placed_or_none() {
     quick.buy(last_pair, details()).await;
     assert_eq!(slow.confirm(&preview).await["status"], "changed");
     assert_eq!(slow.call("order_list", json!({})).await["total"], 0);
+
+    slow.add(json!({ "productId": "tee-everyday", "options": ["size=M"] })).await;
+    slow.buy(net, details()).await;
+    let again = slow.call(CREATE, json!({ "repeatOrderId": "last" })).await;
+    assert_eq!(column(&again["stores"], "store"), ["outfitters", "nets"]);
 }
 
 #[tokio::test]

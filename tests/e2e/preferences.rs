@@ -79,7 +79,7 @@ async fn profile_filters_go_first_and_a_stated_limit_is_never_dropped() {
     let reply = client.search("jacket under 1").await;
     assert_eq!(
         json!([reply["products"], reply["relaxed"]]),
-        json!([[], ["apparel_size", "currency", "price"]])
+        json!([[], ["apparel_size", "price"]])
     );
     assert_eq!(column(&reply["nearMisses"], "breaks"), vec![json!(["price"]); 3]);
     let cheap = client.call(SEARCH, json!({ "query": "under 25", "limit": 50 })).await;
@@ -87,7 +87,11 @@ async fn profile_filters_go_first_and_a_stated_limit_is_never_dropped() {
         applied(&cheap) == ["currency"]
             && column(&cheap["products"], "currency").iter().all(|c| c == "USD")
     );
-    assert_eq!(client.search("hervidor de menos de 30").await["relaxed"], json!(["currency"]));
+    let in_euros = client.search("hervidor de menos de 30").await;
+    assert_eq!(
+        json!([in_euros["total"], in_euros["nearMisses"][0]["currency"]]),
+        json!([0, "EUR"])
+    );
 }
 
 #[tokio::test]
@@ -137,8 +141,13 @@ async fn what_is_for_someone_else_uses_and_teaches_nothing() {
     let site = Site::demo();
     let client = site.stdio().await;
     client.save("shoe_size", "42").await;
-    for query in ["Кроссовки сыну", "sneakers for my wife", "zapatillas para mi hija", "kids shoes"]
-    {
+    for query in [
+        "Кроссовки сыну",
+        "sneakers for my wife",
+        "zapatillas para mi hija",
+        "kids shoes",
+        "my son's sneakers",
+    ] {
         let reply = client.search(query).await;
         assert!(
             reply["total"] != 0
@@ -156,6 +165,11 @@ async fn what_is_for_someone_else_uses_and_teaches_nothing() {
 
     client.search("everyday t-shirt size S for my son").await;
     client.buy(json!({ "choice": 1 }), details()).await;
+    client.buy(tee("S"), details()).await;
+    client.search("tent").await;
+    let for_bob = json!({ "name": "Bob Lindqvist", "email": "bob@example.com", "address": "9 Elm Road", "city": "Paris" });
+    client.buy(tee("L"), for_bob).await;
+    assert_eq!(client.preference("email").await[0], "a***@example.com");
     assert_eq!(client.preference("apparel_size").await, Value::Null);
     client.add(tee("S")).await;
     for other in [json!({ "gift": true }), json!({ "gift": false, "name": "Gus Gift" })] {
@@ -233,6 +247,11 @@ async fn forget_me_leaves_personal_data_in_the_orders_alone() {
     client
         .call("order_create", json!({ "repeatOrderId": "last", "name": "Bartholomew Lindqvist" }))
         .await;
+    for (key, value) in
+        [("work_address", "Quayside Mews"), ("notes", "write to annika.work@example.com")]
+    {
+        assert_has(&client.save(key, value).await["preference"]["value"], "***");
+    }
     let shown = client.call("customer_profile_get", json!({})).await;
     assert!(shown.to_string().contains("Lapsang") && !shown.to_string().contains("Juniper"));
 

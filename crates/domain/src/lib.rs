@@ -20,6 +20,6 @@ pub use checkout::{CheckoutDetails, Destination, Recipient};
 pub use ids::{InvalidId, OrderNumber, ProductId, ShopperId, StoreId, TenantId, VariantId};
 pub use money::{Currency, Money, MoneyError};
 pub use order::{ConfirmedBy, ExportState, Order, OrderStatus};
-pub use personal::{Email, InvalidContact, PersonName, Phone, Street, holds_card_number};
+pub use personal::{Email, InvalidContact, PersonName, Phone, Private, Street, holds_card_number};
 pub use quote::{Quote, QuoteChange, QuoteLine, QuoteTerms, StoreQuote};
 pub use store::{ARRANGED_ID, DeliveryMethod, PaymentMethod, Store, Tax};

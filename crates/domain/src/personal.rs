@@ -68,6 +68,15 @@ personal! {
     Street, "a street address", valid: has_letter, mask: mask_words
 }
 
+personal! {
+    /// Any other text that may identify someone, masked word by word.
+    Private, "text", valid: is_not_empty, mask: mask_words
+}
+
+fn is_not_empty(value: &str) -> bool {
+    !value.is_empty()
+}
+
 fn has_letter(value: &str) -> bool {
     value.contains(char::is_alphabetic)
 }

@@ -1,7 +1,8 @@
-//! What an order teaches, and how that fills in the next checkout. A gift does neither.
+//! What an order teaches, and how that fills in the next checkout. A gift does neither, nor
+//! does an order in another person's name.
 
 use jiff::Timestamp;
-use shopwright_domain::{CheckoutDetails, QuoteTerms, Store};
+use shopwright_domain::{CheckoutDetails, PersonName, QuoteTerms, Store};
 
 use crate::{Key, ProductDomain, Profile, Value};
 
@@ -15,9 +16,21 @@ pub struct SizeBought {
 }
 
 impl Profile {
+    /// "Ann Lee" is "Lee Ann" and "Ann", but not "Bob Lee".
+    fn is_someone_else(&self, name: &PersonName, now: Timestamp) -> bool {
+        let Some(Value::Name(own)) = self.get(&Key::Name, now).map(|known| &known.value) else {
+            return false;
+        };
+        let [given, own] = [name, own].map(|name| name.reveal().to_lowercase());
+        let is_within = |part: &str, whole: &str| {
+            part.split(' ').all(|word| whole.split(' ').any(|other| other == word))
+        };
+        !is_within(&given, &own) && !is_within(&own, &given)
+    }
+
     /// Learns from a purchase on `terms`.
     pub fn learn_from(&mut self, terms: &QuoteTerms, sizes: &[SizeBought], now: Timestamp) {
-        if terms.gift {
+        if terms.gift || self.is_someone_else(&terms.recipient.name, now) {
             return;
         }
         let recipient = terms.recipient.clone();
@@ -59,13 +72,8 @@ impl Profile {
         }
         let mut used = Vec::new();
         let value = |key: &Key| self.get(key, now).map(|preference| preference.value.clone());
-        // Another person's name must not get the shopper's address.
-        let is_someone_else = match (&details.name, value(&Key::Name)) {
-            (Some(given), Some(Value::Name(own))) => {
-                given.reveal().to_lowercase() != own.reveal().to_lowercase()
-            }
-            _ => false,
-        };
+        let is_someone_else =
+            details.name.as_ref().is_some_and(|name| self.is_someone_else(name, now));
         for key in [Key::Name, Key::Email, Key::Phone, Key::DeliveryAddress] {
             match value(&key).filter(|_| !is_someone_else) {
                 Some(Value::Name(name)) if details.name.is_none() => details.name = Some(name),

@@ -67,7 +67,7 @@ pub struct Stated {
 /// The preferences to apply to one search.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Enrichment {
-    /// These exclude products. They are the first to be relaxed when nothing is found.
+    /// These exclude products.
     pub filters: Vec<Preference>,
     /// These only raise products.
     pub tastes: Vec<Preference>,

@@ -4,8 +4,12 @@ use std::{fmt, str::FromStr};
 
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
-use shopwright_domain::{Currency, Destination, Email, PersonName, Phone, holds_card_number, text};
+use shopwright_domain::{
+    Currency, Destination, Email, PersonName, Phone, Private, holds_card_number, text,
+};
 
+const PERSONAL_KEY_PARTS: [&str; 10] =
+    ["name", "addr", "street", "phone", "birth", "имя", "адрес", "телефон", "nombre", "direcci"];
 const MAX_KEY_CHARS: usize = 40;
 const MAX_VALUE_CHARS: usize = 200;
 
@@ -94,13 +98,12 @@ impl FromStr for Key {
         if !is_word || !(1..=MAX_KEY_CHARS).contains(&name.chars().count()) {
             return Err(InvalidPreference::Key);
         }
-        // An address under a key of its own would be neither masked nor used.
-        let fallback = if name.ends_with("address") && !name.contains("mail") {
-            Self::DeliveryAddress
-        } else {
-            Self::Other(name.clone())
-        };
-        Ok(Self::known(&name).unwrap_or(fallback))
+        Ok(match name.as_str() {
+            "address" | "home_address" | "shipping_address" => Self::DeliveryAddress,
+            "full_name" => Self::Name,
+            "mobile" | "phone_number" => Self::Phone,
+            _ => Self::known(&name).unwrap_or(Self::Other(name)),
+        })
     }
 }
 
@@ -136,11 +139,14 @@ impl Key {
                 Value::Address(Destination::on_one_line(typed(raw, "1 Main St, Springfield")?))
             }
             _ if line.is_empty() => return Err(InvalidPreference::Value("M")),
-            // Contact details stay masked under whatever key they come.
-            Self::Other(name) if name.contains("phone") => {
-                line.parse().map_or(Value::Text(line), Value::Phone)
+            // Whatever may identify someone stays masked, under whichever key it comes.
+            Self::Other(name) if PERSONAL_KEY_PARTS.iter().any(|part| name.contains(part)) => {
+                Value::Private(typed(&line, "M")?)
             }
-            _ => line.parse().map_or(Value::Text(line), Value::Email),
+            _ if line.contains('@') || line.matches(char::is_numeric).count() >= 7 => {
+                Value::Private(typed(&line, "M")?)
+            }
+            _ => Value::Text(line),
         })
     }
 }
@@ -161,6 +167,8 @@ pub enum Value {
     Phone(Phone),
     /// A postal address.
     Address(Destination),
+    /// Other text that may be personal.
+    Private(Private),
 }
 
 impl Value {
@@ -179,6 +187,7 @@ impl fmt::Display for Value {
             Self::Name(name) => name.fmt(f),
             Self::Email(email) => email.fmt(f),
             Self::Phone(phone) => phone.fmt(f),
+            Self::Private(text) => text.fmt(f),
             Self::Address(Destination { address, city, region, postal_code, country }) => {
                 address.fmt(f)?;
                 [city, region, postal_code, country]

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// Who buys for these buys for someone else.
-const CHILDREN: [&str; 3] = ["kids", "baby", "newborn"];
+const DEPENDANTS: [&str; 6] = ["kids", "baby", "newborn", "pet", "dog", "cat"];
 
 /// What a request settles by itself.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -42,14 +42,14 @@ pub struct Subject {
 pub struct Article {
     /// The ids of the concepts that it is, wider ones included.
     pub kinds: Vec<&'static str>,
-    /// It is made for children.
-    pub for_children: bool,
+    /// It is made for children or pets.
+    pub for_dependants: bool,
     /// Its size, with the system if that is known: `EU 42`.
     pub size: Option<String>,
 }
 
-pub(crate) fn names_children<'a>(mut senses: impl Iterator<Item = &'a Concept>) -> bool {
-    senses.any(|sense| sense.lineage().any(|concept| CHILDREN.contains(&concept.id())))
+pub(crate) fn names_dependants<'a>(mut senses: impl Iterator<Item = &'a Concept>) -> bool {
+    senses.any(|sense| sense.lineage().any(|concept| DEPENDANTS.contains(&concept.id())))
 }
 
 impl Index {
@@ -78,7 +78,7 @@ impl Index {
                 .map(Concept::id)
                 .collect(),
             for_someone_else: query.is_for_someone_else()
-                || names_children(of_category.flat_map(|m| &m.senses)),
+                || names_dependants(of_category.flat_map(|m| &m.senses)),
             size: !parsed.sizes.is_empty()
                 || !parsed.possible_sizes.is_empty()
                 || filters_by(Topic::Size),
@@ -115,7 +115,7 @@ impl Article {
         let mentions = category.iter().chain([&title]).flat_map(|name| &name.mentions);
         Self {
             kinds: classify(reading, &title, &category).0.into_iter().map(Concept::id).collect(),
-            for_children: names_children(mentions.flat_map(|mention| &mention.senses)),
+            for_dependants: names_dependants(mentions.flat_map(|mention| &mention.senses)),
             size: size.map(|size| with_system(size).to_string()),
         }
     }

@@ -91,7 +91,11 @@ pub(crate) async fn create(visit: Visit, arguments: CreateArguments) -> Outcome<
 pub(crate) async fn list(visit: Visit, arguments: ListArguments) -> Outcome<ListBody> {
     let (limit, offset) = (arguments.limit.unwrap_or(10), arguments.offset.unwrap_or(0));
     let (orders, total) = match &arguments.order_id {
-        Some(order) => (vec![visit.shop.order(&visit.shopper, order).await?], 1),
+        Some(order) => {
+            let named = visit.shop.orders_named(&visit.shopper, order).await?;
+            let total = named.len() as i64;
+            (named, total)
+        }
         None => visit.shop.orders(&visit.shopper, limit, offset).await?,
     };
     let language = visit.language().await;

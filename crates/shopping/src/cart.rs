@@ -184,7 +184,11 @@ impl Shop {
     ) -> Result<(Product, Attributes, bool), ShopError> {
         let (number, search_id, id) = match reference {
             ProductRef::Id(id) => {
-                return Ok((self.product_named(connection, id).await?, Attributes::new(), false));
+                let product = self.product_named(connection, id).await?;
+                let shown = connection.latest_choices(&shopper.id).await?;
+                let for_someone_else =
+                    shown.iter().any(|Choice(id, _, is_so)| *is_so && *id == product.id());
+                return Ok((product, Attributes::new(), for_someone_else));
             }
             ProductRef::Choice { number, search_id, id } => (*number, search_id, id),
         };

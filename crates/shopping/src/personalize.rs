@@ -56,13 +56,10 @@ pub(crate) fn enriched(request: &Request, enrichment: &Enrichment, profile: &Pro
     request
 }
 
-/// Takes out the next filter to drop, if the results call for it: a size that no hit has, else
-/// any filter if there are no hits.
+/// Takes out the saved size if no hit has it. The saved currency stays: it is part of a bound that
+/// the shopper stated, and 5,000 roubles must not become 5,000 dollars.
 pub(crate) fn relax(enrichment: &mut Enrichment, results: &Results) -> Option<Preference> {
-    let is_unmet = |filter: &Preference| match filter.key {
-        Key::ShoeSize | Key::ApparelSize => !results.has_usual_size,
-        _ => results.total == 0,
-    };
+    let is_unmet = |filter: &Preference| filter.key != Key::Currency && !results.has_usual_size;
     let place = enrichment.filters.iter().position(is_unmet)?;
     Some(enrichment.filters.remove(place))
 }

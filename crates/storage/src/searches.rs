@@ -63,6 +63,23 @@ impl Storage {
 }
 
 impl Connection {
+    /// The products on the shopper's latest page.
+    pub async fn latest_choices(
+        &mut self,
+        shopper: &ShopperId,
+    ) -> Result<Vec<Choice>, StorageError> {
+        let (tenant, db) = self.parts();
+        let pages = searches::table
+            .filter(searches::tenant.eq(tenant).and(searches::shopper.eq(shopper.as_str())));
+        let body: Option<String> = pages
+            .order(searches::made_at.desc())
+            .select(searches::body)
+            .first(db)
+            .await
+            .optional()?;
+        Ok(body.as_deref().map(serde_json::from_str).transpose()?.unwrap_or_default())
+    }
+
     /// What `number` stood for on the page made at `made_at`, or on the shopper's latest page.
     /// A number from another page of the same search is found too.
     pub async fn choice(

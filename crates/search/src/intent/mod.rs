@@ -142,7 +142,8 @@ struct Parser<'a, C> {
 impl<C: Catalog> Parser<'_, C> {
     /// Applies the first rule that fits at `place`, and says how many tokens it used.
     fn step(&mut self, place: usize) -> usize {
-        let rules: [fn(&mut Self, usize) -> Option<usize>; 9] = [
+        let rules: [fn(&mut Self, usize) -> Option<usize>; 10] = [
+            Self::refused_brand,
             Self::recipient,
             Self::name_of_several_words,
             Self::price,
@@ -186,6 +187,21 @@ impl<C: Catalog> Parser<'_, C> {
             words.map(|&place| Word { place, part, senses: senses.to_vec() }).collect();
         self.parsed.words.extend(words);
         span.len()
+    }
+
+    /// A "no thanks" at `place` that ends its clause, and so is about what came before it.
+    fn refusal(&self, place: usize) -> Option<usize> {
+        let length =
+            self.has(place, &Role::Refusal).filter(|_| self.tokens[place].gap < Gap::Break)?;
+        self.tokens.get(place + length).is_none_or(|next| next.gap == Gap::Break).then_some(length)
+    }
+
+    /// "Nike не предлагать".
+    fn refused_brand(&mut self, place: usize) -> Option<usize> {
+        let end = place + self.catalog.brand_at(&self.tokens[place..])?;
+        let length = self.refusal(end)?;
+        self.parsed.excluded.push(Exclusion { span: place..end, what: Excluded::Brand });
+        Some(end + length - place)
     }
 
     /// "For my son" says who, not what. A "gift card" is still a product.

@@ -101,7 +101,7 @@ impl<C: Catalog> Parser<'_, C> {
         let start = place + self.has(place, &Role::Negation)?;
         for place in (start..self.tokens.len()).take(MOST_WORDS_BETWEEN + 1) {
             let rest = &self.tokens[place..];
-            let names_something = self.mention(place).is_some()
+            let names_something = (place == start && self.mention(place).is_some())
                 || self.catalog.brand_at(rest).is_some()
                 || self.reading.role(rest, Role::color).is_some();
             match self.bound_first(place) {
@@ -139,9 +139,13 @@ impl<C: Catalog> Parser<'_, C> {
                 _ => None,
             })?;
         let start = place + length;
-        let amount =
-            self.amount(start).or_else(|| self.amount(start + self.has(start, &Role::Filler)?));
-        amount.filter(|amount| amount.is_price(evidence)).map(|amount| bound(&amount, is_max, 0))
+        let after_filler = |place: &usize| Some(place + self.has(*place, &Role::Filler)?);
+        let amount = std::iter::successors(Some(start), after_filler)
+            .take(3)
+            .find_map(|place| self.amount(place));
+        let amount = amount.filter(|amount| amount.is_price(evidence))?;
+        let refusal = self.refusal(amount.end);
+        Some(bound(&amount, is_max != refusal.is_some(), refusal.unwrap_or(0)))
     }
 
     /// "50 or less", "$50+". A lone "$50" is a budget.
@@ -150,7 +154,10 @@ impl<C: Catalog> Parser<'_, C> {
         let (less, more) =
             (self.has(amount.end, &Role::OrLess), self.has(amount.end, &Role::OrMore));
         let more = more.or(self.tokens.get(amount.end).filter(|next| next.text == "+").map(|_| 1));
-        let is_phrase = less.or(more).is_some_and(|length| length > 1);
+        // "80+" and "14 Max" are as often part of a name.
+        let is_phrase = less.or(more).is_some()
+            && self.tokens[amount.end].kind == Kind::Word
+            && self.has(amount.end, &Role::Edition).is_none();
         let evidence = if is_phrase { Evidence::Weak } else { Evidence::None };
         amount
             .is_price(evidence)
@@ -164,8 +171,10 @@ impl<C: Catalog> Parser<'_, C> {
             self.in_digits(start, before.is_some()).or_else(|| self.in_words(start))?;
         let letter = self.has(end, &Role::ThousandLetter);
         let thousand = self.has(end, &Role::Thousand).or(letter);
-        end += thousand.unwrap_or(0);
-        let scale = if thousand.is_some() { Decimal::ONE_THOUSAND } else { Decimal::ONE };
+        let scaled = thousand.map(|length| (Decimal::ONE_THOUSAND, length));
+        let scaled = scaled.or_else(|| Some((Decimal::new(1, 2), self.has(end, &Role::Cents)?)));
+        let (scale, length) = scaled.unwrap_or((Decimal::ONE, 0));
+        end += length;
         // In "13 $500" the sign belongs to the next number.
         let after = self.currency(end).filter(|(_, length)| {
             let next = self.tokens.get(end + length);

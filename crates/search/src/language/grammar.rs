@@ -30,6 +30,8 @@ pub(crate) enum Role {
     SignedFrom,
     Around,
     Negation,
+    Refusal,
+    Cents,
     Edition,
     Between,
     RangeTo,

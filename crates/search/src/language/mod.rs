@@ -164,8 +164,8 @@ impl Reading {
     }
 
     /// By how many words the main language leads the next. Only whole words of the lexicon count, so
-    /// "Air Max" is no sign of English. Words that are `shared` count for no language.
-    pub(crate) fn evidence(self, tokens: &[Token], shared: impl Fn(&Token) -> bool) -> u32 {
+    /// "Air Max" is no sign of English. Those at `shared` places count for no language.
+    pub(crate) fn evidence(self, tokens: &[Token], shared: impl Fn(usize) -> bool) -> u32 {
         let count = |language: &Language| {
             let is_own = |place: &usize| {
                 let token = &tokens[*place];
@@ -188,7 +188,7 @@ impl Reading {
                             )
                         })
                         || language.names.has_word(&stem()))
-                    && !shared(token)
+                    && !shared(*place)
             };
             // One word in another script outweighs the Latin names around it.
             (0..tokens.len()).filter(is_own).count() as u32

@@ -185,11 +185,12 @@ fn terms_of(index: &Index, query: &Query<'_>, word: &Word) -> Vec<(Field, String
     terms
 }
 
-/// The query words at `first` and after it, written as one.
+/// The query words at `first` and after it, written as one. A size S makes no plural.
 fn compound(query: &Query<'_>, first: usize) -> Option<Token> {
     let is_word = |place: usize| query.parsed.words.iter().any(|word| word.place == place);
     let (one, other) = (&query.tokens[first], query.tokens.get(first + 1)?);
-    let can_join = is_word(first) && is_word(first + 1) && other.gap <= Gap::Space;
+    let can_join =
+        is_word(first) && is_word(first + 1) && other.text != "s" && other.gap <= Gap::Space;
     can_join.then(|| Token { text: pair_term(one, other, &other.text), ..one.clone() })
 }
 

@@ -2,7 +2,10 @@
 
 use std::{io, ops::Range};
 
-use super::{limits::Limits, matching::Matches};
+use super::{
+    limits::Limits,
+    matching::{Candidate, Matches},
+};
 use crate::{
     Index, Intent, Request, Sort,
     index::{Field, Listings},
@@ -10,7 +13,7 @@ use crate::{
     language::{LEXICON, Mention, Palette, Reading},
     measure::Measure,
     options::Size,
-    subject::names_children,
+    subject::names_dependants,
     token::{self, Gap, Kind, Token, tokenize},
 };
 
@@ -67,7 +70,7 @@ impl<'a> Query<'a> {
 
     pub(crate) fn is_for_someone_else(&self) -> bool {
         self.parsed.for_someone_else
-            || names_children(self.parsed.words.iter().flat_map(|word| &word.senses))
+            || names_dependants(self.parsed.words.iter().flat_map(|word| &word.senses))
     }
 
     /// The bits of the words that `pick` accepts.
@@ -105,27 +108,44 @@ impl<'a> Query<'a> {
         if searched & !open == 0 { searched } else { searched & !open }
     }
 
-    /// A bare "43" or "M" is a size if the best matches come in such sizes and none is named so.
+    /// A bare "43" or "M" is a size if the best matches come in such sizes, and more of them in
+    /// this one than are named so.
     pub(super) fn settle_sizes(&mut self, index: &Index, matches: &mut Matches) {
         let known = matches.required;
         for (size, span) in std::mem::take(&mut self.parsed.possible_sizes) {
             let bits = self.words_in(&span);
             let most = matches.candidates.iter().map(|c| (c.words & known).count_ones()).max();
-            let mut best =
+            let best =
                 matches.candidates.iter().filter(|c| Some((c.words & known).count_ones()) == most);
-            let comes_in_it = best.clone().any(|candidate| {
-                let options = Listings::options_of(index.listing(candidate));
-                let mut sizes =
-                    options.flat_map(|option| &index.listings.options[option as usize].sizes);
-                sizes.any(|on_sale| size.is_comparable(on_sale))
-            });
-            if bits & known == 0 && comes_in_it && !best.any(|c| c.strong & bits == bits) {
+            let count = |is_it: fn(&Size, &Size) -> bool| {
+                let has_it = |candidate: &&Candidate| {
+                    let options = Listings::options_of(index.listing(candidate));
+                    options
+                        .flat_map(|option| &index.listings.options[option as usize].sizes)
+                        .any(|on_sale| is_it(&size, on_sale))
+                };
+                best.clone().filter(has_it).count()
+            };
+            let named_so = best.clone().filter(|candidate| candidate.strong & bits == bits).count();
+            if bits & known == 0
+                && count(if named_so == 0 { Size::is_comparable } else { Size::fits }) > named_so
+            {
                 self.parsed.sizes.push(size);
                 matches.sizes |= bits;
             } else {
                 matches.required |= bits;
             }
         }
+    }
+
+    /// Capitals mark a name, which says nothing of the language: "Del Monte snacks".
+    fn is_in_a_name(&self, place: usize) -> bool {
+        let is_capital = |place: usize| {
+            self.tokens.get(place).is_some_and(|token| {
+                self.text[token.span.clone()].starts_with(|c: char| c.is_ascii_uppercase())
+            })
+        };
+        is_capital(place) && (place > 0 || is_capital(1))
     }
 
     fn written(&self, span: &Range<usize>) -> &str {
@@ -171,7 +191,9 @@ impl<'a> Query<'a> {
         };
         Intent {
             language: self.reading.main().code,
-            language_evidence: self.reading.evidence(&self.tokens, is_borrowed),
+            language_evidence: self.reading.evidence(&self.tokens, |place| {
+                is_borrowed(&self.tokens[place]) || self.is_in_a_name(place)
+            }),
             for_someone_else: self.is_for_someone_else(),
             terms: words(!matches.sizes),
             category: self.parsed.heads.last().map(|head| head.senses[0].id()),

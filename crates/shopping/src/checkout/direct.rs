@@ -3,7 +3,7 @@
 use shopwright_domain::{Basket, Cart, CartLine, CheckoutDetails, Order};
 use shopwright_storage::Transaction;
 
-use crate::{Item, Shop, ShopError, Shopper, orders::own_order};
+use crate::{Item, Shop, ShopError, Shopper, orders::own_orders};
 
 /// What a checkout is for.
 #[derive(Debug, Clone)]
@@ -12,7 +12,7 @@ pub enum Goods {
     Cart,
     /// These items.
     Items(Vec<Item>),
-    /// The lines of this earlier order, or of the `last`, at today's prices.
+    /// The lines of this earlier order, or of the `last` checkout, at today's prices.
     Repeat(String),
     /// The items or the repeat of the call before.
     AsBefore,
@@ -49,9 +49,11 @@ impl Shop {
                     self.put_item(transaction, shopper, &mut basket, item, None).await?;
                 }
             }
-            Goods::Repeat(order) => {
-                basket = again(own_order(transaction, shopper, order).await?.order)
-            }
+            Goods::Repeat(order) => own_orders(transaction, shopper, order)
+                .await?
+                .into_iter()
+                .rev()
+                .for_each(|placed| repeat(&mut basket, placed.order)),
             Goods::Cart | Goods::AsBefore => {}
         }
         // Details belong to one purchase: those of an abandoned gift must not reach the next.
@@ -67,9 +69,8 @@ impl Shop {
 }
 
 /// The same goods to the same place. The old prices go along, so that changes are pointed out.
-fn again(Order { recipient, gift, purchase, .. }: Order) -> Cart {
-    let mut basket = Cart::default();
-    basket.details = CheckoutDetails {
+fn repeat(basket: &mut Cart, Order { recipient, gift, purchase, .. }: Order) {
+    basket.details.update(CheckoutDetails {
         name: Some(recipient.name),
         email: recipient.email,
         phone: recipient.phone,
@@ -77,7 +78,7 @@ fn again(Order { recipient, gift, purchase, .. }: Order) -> Cart {
         payment: [(purchase.store.clone(), purchase.payment.id)].into(),
         gift: Some(gift),
         ..CheckoutDetails::default()
-    };
+    });
     recipient.destination.into_iter().for_each(|place| basket.details.set_destination(place));
     for line in purchase.lines {
         basket.put(CartLine {
@@ -92,5 +93,4 @@ fn again(Order { recipient, gift, purchase, .. }: Order) -> Cart {
             for_someone_else: line.for_someone_else,
         });
     }
-    basket
 }

@@ -182,7 +182,7 @@ impl Settlement<'_> {
         let sizes = own.iter().filter_map(|line| {
             let product = products.get(&line.product)?;
             let article = Some(Article::of(product, product.variant(line.variant)?))
-                .filter(|a| !a.for_children)?;
+                .filter(|a| !a.for_dependants)?;
             Some(SizeBought { domain: ProductDomain::of(&article.kinds), size: article.size? })
         });
         profile.learn_from(terms, &sizes.collect::<Vec<_>>(), self.now);
