@@ -68,7 +68,8 @@ async fn main() -> anyhow::Result<()> {
     );
     let row = |name: &str, decimals: usize, figure: fn(&Figures) -> f64| {
         let (ours, theirs) = (figure(&a), figure(&b));
-        println!("| {name} | {ours:.decimals$} | {theirs:.decimals$} | {:.2} |", ours / theirs);
+        let ratio = if theirs > 0.0 { format!("{:.2}", ours / theirs) } else { String::new() };
+        println!("| {name} | {ours:.decimals$} | {theirs:.decimals$} | {ratio} |");
     };
     row("nDCG@10", 3, |figures| figures.ndcg);
     row("Queries with no result, %", 1, |figures| figures.empty_percent);

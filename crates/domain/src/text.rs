@@ -5,7 +5,7 @@ use html5gum::{DefaultEmitter, Token, Tokenizer};
 /// Tags that may stand inside a word.
 const INLINE_TAGS: [&[u8]; 9] = [b"a", b"b", b"em", b"i", b"span", b"strong", b"sub", b"sup", b"u"];
 
-/// Like [`line`], for text that may be HTML: tags and scripts go, entities are decoded.
+/// Like [`line()`], for text that may be HTML: tags and scripts go, entities are decoded.
 pub fn plain(text: &str, max_chars: usize) -> String {
     if !text.contains(['<', '&']) {
         return line(text, max_chars);
