@@ -93,14 +93,6 @@ impl Money {
         Self::from_minor(self.minor.saturating_add(other.minor), self.currency)
     }
 
-    /// The sum of `amounts`, which must all be in `currency`.
-    pub fn sum(
-        currency: Currency,
-        amounts: impl IntoIterator<Item = Self>,
-    ) -> Result<Self, MoneyError> {
-        amounts.into_iter().try_fold(Self::zero(currency), Self::plus)
-    }
-
     /// The price of `quantity` units.
     pub fn times(self, quantity: u32) -> Result<Self, MoneyError> {
         Self::from_minor(self.minor.saturating_mul(quantity.into()), self.currency)

@@ -70,6 +70,13 @@ pub(crate) fn colors_in(
     colors
 }
 
+/// The colour that the whole of an option's value names.
+pub(crate) fn color_named(value: &str) -> Option<Colors> {
+    let tokens = tokenize(value);
+    let (color, length) = Reading::detect(&tokens, "").role(&tokens, Role::option_color)?;
+    (length == tokens.len()).then_some(color)
+}
+
 /// A size, such as `m` or `43`, in a system if one is named.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Size {
@@ -118,7 +125,12 @@ impl Size {
     pub(crate) fn of_option(reading: Reading, name: &str, value: &str) -> Vec<Self> {
         let system = tokenize(name).into_iter().find(is_system).map(|system| system.text);
         let sizes = Self::all_in(reading, value).into_iter();
-        sizes.map(|size| Self { system: size.system.or(system.clone()), ..size }).collect()
+        sizes.map(|size| size.or_in(system.clone())).collect()
+    }
+
+    /// The same size, in `system` unless it names its own.
+    pub(crate) fn or_in(self, system: Option<String>) -> Self {
+        Self { system: self.system.or(system), ..self }
     }
 
     /// Whether the two are on one scale: both letters, or numbers not far apart in one system.
@@ -159,20 +171,12 @@ pub fn same_option_name(one: &str, other: &str) -> bool {
 /// Whether two values of the option `name` mean the same, such as `Large` and `L`, or `grey` and
 /// `Gray`. A shade is not its family here: who asks for blue is not handed navy.
 pub fn same_option_value(name: &str, one: &str, other: &str) -> bool {
-    let read = |value: &str| {
-        let tokens = tokenize(value);
-        (Reading::detect(&tokens, ""), tokens)
-    };
-    let color = |value: &str| {
-        let (reading, tokens) = read(value);
-        reading.role(&tokens, Role::option_color).filter(|(_, length)| *length == tokens.len())
-    };
-    let size = |value: &str| Size::all_in(read(value).0, value);
+    let size = |value: &str| Size::all_in(Reading::of_text(value), value);
     let spelling =
         |value: &str| tokenize(value).iter().map(|t| t.plain().into_owned()).collect::<Vec<_>>();
     spelling(one) == spelling(other)
         || match Topic::of(name) {
-            Topic::Color => color(one).zip(color(other)).is_some_and(|(a, b)| a.0 == b.0),
+            Topic::Color => color_named(one).zip(color_named(other)).is_some_and(|(a, b)| a == b),
             Topic::Size => size(one).iter().any(|a| size(other).iter().any(|b| a.fits(b))),
             Topic::Other => false,
         }

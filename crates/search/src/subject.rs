@@ -10,7 +10,7 @@ use crate::{
     language::{Concept, Mention, Reading, Role},
     options::{Size, Topic, size_system},
     query::Query,
-    token::{Gap, Kind, tokenize},
+    token::{Gap, Kind},
 };
 
 /// Who buys for these buys for someone else.
@@ -57,10 +57,8 @@ impl Index {
     pub fn subject(&self, request: &Request) -> Result<Subject, IndexError> {
         let query = Query::understand(self, request)?;
         let parsed = &query.parsed;
-        let category = request
-            .category
-            .as_deref()
-            .map(|text| Name::new(Reading::detect(&tokenize(text), ""), text));
+        let category =
+            request.category.as_deref().map(|text| Name::new(Reading::of_text(text), text));
         let of_category = category.iter().flat_map(|name| &name.mentions);
         let sought: Vec<&Mention> = match parsed.heads.as_slice() {
             [] => of_category.clone().rfind(|mention| mention.is_product()).into_iter().collect(),
@@ -98,8 +96,7 @@ impl Index {
 impl Article {
     /// Reads the title, the category, and the options or attributes.
     pub fn of(product: &Product, variant: &Variant) -> Self {
-        let reading =
-            Reading::detect(&tokenize(&format!("{} {}", product.title, product.description)), "");
+        let reading = Reading::of_text(&format!("{} {}", product.title, product.description));
         let title = Name::new(reading, &product.title);
         let category: Vec<Name> =
             product.category.iter().map(|level| Name::new(reading, level)).collect();
@@ -110,13 +107,12 @@ impl Article {
             }
             None => size_in_title(reading, &title),
         };
-        let with_system =
-            |size: Size| Size { system: size.system.or(size_system(product)), ..size };
+
         let mentions = category.iter().chain([&title]).flat_map(|name| &name.mentions);
         Self {
             kinds: classify(reading, &title, &category).0.into_iter().map(Concept::id).collect(),
             for_dependants: names_dependants(mentions.flat_map(|mention| &mention.senses)),
-            size: size.map(|size| with_system(size).to_string()),
+            size: size.map(|size| size.or_in(size_system(product)).to_string()),
         }
     }
 }

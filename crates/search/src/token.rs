@@ -156,6 +156,11 @@ pub(crate) fn code(text: &str) -> String {
     if code.len() >= 12 { code.trim_start_matches('0').to_owned() } else { code }
 }
 
+/// Whether the token at `place` follows the one before with no space between.
+pub(crate) fn is_attached(tokens: &[Token], place: usize) -> bool {
+    tokens.get(place).is_some_and(|token| token.gap <= Gap::Hyphen)
+}
+
 impl Token {
     /// The text, with one spelling for `7,5` and `7.5`, and for `3.0` and `3`.
     pub(crate) fn plain(&self) -> std::borrow::Cow<'_, str> {

@@ -205,9 +205,7 @@ impl Listings {
                 }
                 Topic::Size => {
                     let sizes = Size::of_option(reading, name, value).into_iter();
-                    meaning.sizes = sizes
-                        .map(|size| Size { system: size.system.or(system.clone()), ..size })
-                        .collect();
+                    meaning.sizes = sizes.map(|size| size.or_in(system.clone())).collect();
                 }
                 Topic::Other => {}
             }

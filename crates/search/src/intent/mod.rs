@@ -14,7 +14,7 @@ use crate::{
     Sort,
     language::{Colors, Concept, Mention, Reading, Role},
     options::Size,
-    token::{Gap, Kind, Token},
+    token::{Gap, Kind, Token, is_attached},
 };
 
 /// A query as it was understood, together with the request's own limits.
@@ -175,11 +175,7 @@ impl<C: Catalog> Parser<'_, C> {
         let places = span.clone().filter(|place| self.tokens[*place].kind != Kind::Sign);
         let places: Vec<usize> = places.collect();
         let is_glue = |place: &usize| {
-            span.len() > 1
-                && self
-                    .reading
-                    .role(&self.tokens[*place..=*place], |r| r.is_glue().then_some(()))
-                    .is_some()
+            span.len() > 1 && self.reading.glue(&self.tokens[*place..=*place]).is_some()
         };
         let all_glue = places.iter().all(is_glue);
         let words = places.iter().filter(|place| all_glue || !is_glue(place));
@@ -229,7 +225,7 @@ impl<C: Catalog> Parser<'_, C> {
         let start = place + before.unwrap_or(0);
         let (size, length) = Size::read(self.reading, &self.tokens[start..])?;
         let mut end = start + length;
-        let is_glued = |place: usize| self.tokens.get(place).is_some_and(|t| t.gap <= Gap::Hyphen);
+        let is_glued = |place: usize| is_attached(self.tokens, place);
         let is_dimension =
             |place: usize| self.tokens.get(place).is_some_and(|t| t.gap == Gap::Times);
         let ordinal = self.has(end, &Role::Ordinal).filter(|_| is_glued(end));
@@ -337,13 +333,12 @@ impl<C: Catalog> Parser<'_, C> {
     }
 
     fn glue(&mut self, place: usize) -> Option<usize> {
-        let (_, length) =
-            self.reading.role(&self.tokens[place..], |r| r.is_glue().then_some(()))?;
+        let length = self.reading.glue(&self.tokens[place..])?;
         // The "a" of "USB-A" is part of a name.
-        let is_attached =
-            |place: usize| self.tokens.get(place).is_some_and(|t| t.gap <= Gap::Hyphen);
+
         let is_letter = self.tokens[place].text.chars().nth(1).is_none();
-        (!is_letter || !(is_attached(place) || is_attached(place + 1))).then_some(length)
+        (!is_letter || !(is_attached(self.tokens, place) || is_attached(self.tokens, place + 1)))
+            .then_some(length)
     }
 
     fn word(&mut self, place: usize) -> Option<usize> {

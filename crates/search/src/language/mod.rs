@@ -15,7 +15,7 @@ pub(crate) use self::{
     grammar::{Colors, Palette, Role},
     phrases::Phrases,
 };
-use crate::token::{Gap, Kind, Token};
+use crate::token::{Gap, Kind, Token, tokenize};
 
 macro_rules! language_files {
     ($($code:literal),*) => {
@@ -198,6 +198,11 @@ impl Reading {
         count(self.main()).saturating_sub(others.map(count).max().unwrap_or(0))
     }
 
+    /// How to read a text that stands alone, such as an option's value.
+    pub(crate) fn of_text(text: &str) -> Self {
+        Self::detect(&tokenize(text), "")
+    }
+
     pub(crate) fn main(self) -> &'static Language {
         &LEXICON.languages[self.main]
     }
@@ -234,6 +239,11 @@ impl Reading {
     /// The length of the phrase with `role` that `tokens` starts with.
     pub(crate) fn starts_with(self, tokens: &[Token], role: &Role) -> Option<usize> {
         self.role(tokens, |found| (found == role).then_some(())).map(|(_, length)| length)
+    }
+
+    /// The length of the phrase that `tokens` starts with, if it says nothing about a product.
+    pub(crate) fn glue(self, tokens: &[Token]) -> Option<usize> {
+        self.role(tokens, |role| role.is_glue().then_some(())).map(|(_, length)| length)
     }
 
     /// The concept that the tokens from `start` on name, if any.

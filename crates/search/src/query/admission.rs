@@ -84,7 +84,7 @@ struct Judge<'a> {
     brands: u32,
 }
 
-fn is_full(candidate: &Candidate) -> bool {
+pub(super) fn is_full(candidate: &Candidate) -> bool {
     candidate.matched <= Match::AllWords
 }
 

@@ -15,9 +15,9 @@ use crate::{
     Index, Limit, Request,
     index::{Field, Listing, Listings, Offer, OptionValue, fact_term, pair_term},
     intent::{Catalog, Excluded, PriceBounds},
-    language::{Colors, Reading, Role},
-    options::{Size, Topic},
-    token::{self, tokenize},
+    language::{Colors, Reading},
+    options::{Size, Topic, color_named},
+    token,
 };
 
 pub(super) struct Limits<'a> {
@@ -131,7 +131,7 @@ impl<'a> Limits<'a> {
     }
 
     fn want_usual_size(&mut self, size: &str) {
-        let sizes = Size::all_in(Reading::detect(&tokenize(size), ""), size);
+        let sizes = Size::all_in(Reading::of_text(size), size);
         self.want("size", Topic::Size, |_, option| any_fits(&sizes, option));
         let is_on_its_scale = |option: &OptionValue| {
             option.sizes.iter().any(|on_sale| sizes.iter().any(|size| size.is_comparable(on_sale)))
@@ -159,13 +159,8 @@ impl<'a> Limits<'a> {
         let topic = Topic::of(name);
         let (mut colors, mut sizes, mut keys, mut products) = (0, vec![], vec![], HashSet::new());
         for (_, value) in attributes {
-            let tokens = tokenize(value);
-            let reading = Reading::detect(&tokens, "");
-            let color = reading
-                .role(&tokens, Role::option_color)
-                .filter(|(_, length)| *length == tokens.len());
-            colors |= color.map_or(0, |(color, _)| color);
-            sizes.extend(Size::of_option(reading, name, value));
+            colors |= color_named(value).unwrap_or(0);
+            sizes.extend(Size::of_option(Reading::of_text(value), name, value));
             keys.push(token::key(value, " "));
             if let Some(fact) = fact_term(name, value) {
                 self.index

@@ -16,13 +16,12 @@ use shopwright_domain::{Attributes, Money, VariantId};
 
 pub(crate) use self::understanding::Query;
 use self::{
+    admission::is_full,
     limits::{Fit, Limits},
     matching::Candidate,
     scope::Scope,
 };
-use crate::{
-    Hit, Index, IndexError, Match, Meaning, NearMiss, Request, Results, Sort, index::Listing,
-};
+use crate::{Hit, Index, IndexError, Meaning, NearMiss, Request, Results, Sort, index::Listing};
 
 const NEAR_MISSES: usize = 3;
 
@@ -71,7 +70,7 @@ impl Index {
         };
         let mut found: Vec<Found> = matches.candidates.iter().filter_map(within_limits).collect();
         // What only fills up a page must not stand in for full matches that break a limit.
-        let is_full = |candidate: &Candidate| candidate.matched <= Match::AllWords;
+
         if !is_weak
             && matches.candidates.iter().any(is_full)
             && !found.iter().any(|f| is_full(&f.candidate))
@@ -100,9 +99,10 @@ impl Index {
                 &self.listings,
                 found.iter().map(|found| self.listing(&found.candidate)),
             ),
-            has_usual_size: found
-                .iter()
-                .any(|found| limits.has_usual_size(found.candidate.place, found.fit)),
+            has_usual_size: request.usual_size.is_some()
+                && found
+                    .iter()
+                    .any(|found| limits.has_usual_size(found.candidate.place, found.fit)),
             taste_met,
             text_to_embed: wants_encoder.then(|| query.text_to_embed()),
         })

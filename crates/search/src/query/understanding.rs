@@ -14,7 +14,7 @@ use crate::{
     measure::Measure,
     options::Size,
     subject::names_dependants,
-    token::{self, Gap, Kind, Token, tokenize},
+    token::{self, Kind, Token, is_attached, tokenize},
 };
 
 /// One bit is kept for each word.
@@ -157,10 +157,7 @@ impl<'a> Query<'a> {
         let span = 0..self.parsed.words.last().map_or(0, |word| word.place + 1);
         let is_kept = |place: &usize| {
             self.parsed.words.iter().any(|word| word.place == *place)
-                || self
-                    .reading
-                    .role(&self.tokens[*place..], |role| role.is_glue().then_some(()))
-                    .is_some()
+                || self.reading.glue(&self.tokens[*place..]).is_some()
         };
         let words = span.filter(is_kept).map(|place| {
             let token = &self.tokens[place];
@@ -242,11 +239,11 @@ fn correct(index: &Index, tokens: &mut [Token]) -> Vec<(String, String)> {
     let mut corrections = Vec::new();
     for place in 0..tokens.len() {
         let token = &tokens[place];
-        let is_attached = |place: usize| tokens.get(place).is_some_and(|t| t.gap <= Gap::Hyphen);
+
         let has_digit = |place: usize| tokens[place].text.contains(char::is_numeric);
         let in_a_code = has_digit(place)
-            || (is_attached(place) && has_digit(place - 1))
-            || (is_attached(place + 1) && has_digit(place + 1));
+            || (is_attached(tokens, place) && has_digit(place - 1))
+            || (is_attached(tokens, place + 1) && has_digit(place + 1));
         if token.kind == Kind::Word
             && !in_a_code
             && !is_known(index, token)
