@@ -1,0 +1,27 @@
+import type { ReactNode } from "react";
+import { useI18n } from "../i18n";
+import type { Line } from "../server/replies";
+import { ProductPicture } from "./Picture";
+
+interface Props {
+  line: Line;
+  amount: string | null;
+  children?: ReactNode;
+}
+
+/** A line of a cart, a quote or a receipt. */
+export function LineItem({ line, amount, children }: Props) {
+  const { label } = useI18n();
+  const options = Object.entries(line.options).map(([name, value]) => `${label(name)}: ${value}`);
+  return (
+    <li className="line">
+      <ProductPicture productId={line.productId} title={line.title} />
+      <div>
+        <h3>{line.title}</h3>
+        <p className="muted">{options.join(" · ")}</p>
+      </div>
+      <strong className="amount">{amount}</strong>
+      {children}
+    </li>
+  );
+}

@@ -1,0 +1,90 @@
+import type { Sort } from "../server/replies";
+
+/** The arguments of `list_products`, less the paging. */
+export interface Query {
+  query?: string;
+  store?: string;
+  category?: string;
+  brand?: string;
+  minPrice?: number;
+  maxPrice?: number;
+  attributes?: string[];
+  inStock?: boolean;
+  sort?: Sort;
+  usePreferences?: boolean;
+  without?: string[];
+}
+
+/** The facets that are arguments of their own. Any other is an attribute. */
+export const OWN_FACETS = ["store", "category", "brand"] as const;
+
+export function isOwnFacet(name: string): name is (typeof OWN_FACETS)[number] {
+  return OWN_FACETS.some((own) => own === name);
+}
+
+/** The model's search, read as leniently as the server read it. */
+export function queryOf(input: Record<string, unknown>): Query {
+  const text = (name: string) => {
+    const value = input[name];
+    const isPlain =
+      typeof value === "string" || typeof value === "number" || typeof value === "boolean";
+    return (isPlain && String(value).trim()) || undefined;
+  };
+  const number = (name: string) => (text(name) ? Number(text(name)) : undefined);
+  const flag = (name: string) => (text(name) ? text(name)?.toLowerCase() === "true" : undefined);
+  return {
+    query: text("query"),
+    store: text("store"),
+    category: text("category"),
+    brand: text("brand"),
+    minPrice: number("minPrice"),
+    maxPrice: number("maxPrice"),
+    attributes: listOf(input.attributes),
+    inStock: flag("inStock"),
+    sort: text("sort") as Sort | undefined,
+    usePreferences: flag("usePreferences"),
+  };
+}
+
+/** A list may come as itself, as a JSON string, or as its only item. */
+function listOf(value: unknown): string[] {
+  if (Array.isArray(value)) return value.map(String);
+  if (typeof value !== "string" || !value.trim()) return [];
+  try {
+    return listOf(JSON.parse(value));
+  } catch {
+    return [value];
+  }
+}
+
+/** The facet values that narrow `query`, as names with values. */
+export function facetsOf(query: Query): [string, string][] {
+  const own = OWN_FACETS.flatMap((name): [string, string][] =>
+    query[name] ? [[name, query[name]]] : [],
+  );
+  return [...own, ...(query.attributes ?? []).map(splitAttribute)];
+}
+
+function splitAttribute(attribute: string): [string, string] {
+  const [name = "", ...value] = attribute.split("=");
+  return [name.trim(), value.join("=").trim()];
+}
+
+export function hasFacet(query: Query, name: string, value: string): boolean {
+  return facetsOf(query).some(([n, v]) => n === name && v === value);
+}
+
+export function toggleFacet(query: Query, name: string, value: string): Query {
+  const isOn = hasFacet(query, name, value);
+  if (isOwnFacet(name)) return { ...query, [name]: isOn ? undefined : value };
+  const attribute = `${name}=${value}`;
+  const others = (query.attributes ?? []).filter(
+    (other) => splitAttribute(other).join("=") !== attribute,
+  );
+  return { ...query, attributes: isOn ? others : [...others, attribute] };
+}
+
+/** Has the server drop a part of what it understood, or a preference. */
+export function without(query: Query, part: string): Query {
+  return { ...query, without: [...(query.without ?? []), part] };
+}

@@ -1,0 +1,40 @@
+import { FailureNotice } from "../../components/Failures";
+import { focusHeading } from "../../components/focus";
+import { LineItem } from "../../components/LineItem";
+import { Stepper } from "../../components/Stepper";
+import { useAction } from "../../components/useAction";
+import { useStorefront } from "../../context";
+import { useI18n } from "../../i18n";
+import type { CartLine } from "../../server/replies";
+
+export function CartItem({ line }: { line: CartLine }) {
+  const { t, money } = useI18n();
+  const { cart } = useStorefront();
+  const change = useAction();
+  const { title, quantity, price, lineTotal, currency } = line;
+  return (
+    <LineItem line={line} amount={lineTotal === null ? t.unavailable : money(lineTotal, currency)}>
+      <div className="row">
+        <Stepper
+          label={`${t.quantity}: ${title}`}
+          value={quantity}
+          onStep={(by) => change.follow(cart.step(line, by))}
+        />
+        <button
+          className="link"
+          aria-label={t.removeNamed(title)}
+          onClick={() => change.follow(cart.remove(line).then(focusHeading))}
+        >
+          {t.remove}
+        </button>
+        {price !== null && quantity > 1 && (
+          <span className="muted">{t.each(money(price, currency))}</span>
+        )}
+        {price !== null && !line.inStock && (
+          <span className="remark">{t.failures.out_of_stock}</span>
+        )}
+      </div>
+      <FailureNotice failure={change.failure} />
+    </LineItem>
+  );
+}

@@ -1,0 +1,33 @@
+import { focusHeading } from "../../components/focus";
+import { Icon } from "../../components/Icon";
+import { useStorefront } from "../../context";
+import { useI18n } from "../../i18n";
+import type { Results } from "../../state/catalog";
+import { chipsOf } from "./chips";
+import { useValueName } from "./useValueName";
+
+export function ActiveFilters({ results }: { results: Results }) {
+  const i18n = useI18n();
+  const { catalog } = useStorefront();
+  const chips = chipsOf(results, i18n, useValueName());
+  if (chips.length === 0) return null;
+  return (
+    <ul className="row" aria-label={i18n.t.activeFilters}>
+      {chips.map(({ label, next, isPreference }, index) => (
+        <li key={index}>
+          <button
+            className="pill chip"
+            aria-label={i18n.t.removeNamed(isPreference ? `${i18n.t.forYou} ${label}` : label)}
+            onClick={() => {
+              focusHeading();
+              catalog.search(next);
+            }}
+          >
+            {isPreference && <span className="for-you">{i18n.t.forYou}</span>} {label}
+            <Icon name="close" />
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+}

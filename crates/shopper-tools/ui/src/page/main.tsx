@@ -1,0 +1,13 @@
+import { mount } from "../shared/mount";
+import { Failure } from "../shared/results";
+import { Value } from "../shared/value";
+import { connect, type Connection } from "./connection";
+import { Page } from "./Page";
+import "./page.css";
+
+const attempt = new Value<Connection | Failure | undefined>(undefined);
+connect().then(
+  (connection) => attempt.set(connection),
+  (error: unknown) => attempt.set(Failure.from(error)),
+);
+mount(<Page attempt={attempt} />);

@@ -1,0 +1,9 @@
+// A catalog's URLs are untrusted, so only known schemes pass.
+
+export function isWebUrl(url: string | null | undefined): url is string {
+  return /^https?:\/\//i.test(url ?? "");
+}
+
+export function isImageUrl(url: string): boolean {
+  return url.startsWith("data:image/svg+xml,") || isWebUrl(url);
+}
