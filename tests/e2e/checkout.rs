@@ -34,7 +34,7 @@ async fn details_add_up_to_a_full_quote_with_personal_data_masked() {
     assert_eq!(cost(&placed["orders"][0]), cost(&preview["stores"][0]));
     assert_eq!(
         json!([placed["orders"][0]["orderId"], placed["orders"][0]["exportState"]]),
-        json!(["ORD-001", "pending"])
+        json!(["ORD-001", "kept"])
     );
     assert_eq!(
         (client.cart().await["lines"].clone(), client.stock("mug").await),

@@ -29,6 +29,10 @@ fn examples() -> [(&'static str, Value); 14] {
     ]
 }
 
+fn is_for_the_model(tool: &rmcp::model::Tool) -> bool {
+    json!(tool.meta)["ui"]["visibility"] != json!(["app"])
+}
+
 /// Calls `visit` with `schema` and each schema inside it.
 fn walk(schema: &Value, visit: &impl Fn(&Value)) {
     visit(schema);
@@ -54,7 +58,7 @@ async fn every_tool_keeps_the_conventions() {
     let site = Site::feed(GADGETS);
     let server = site.http().await;
     let client = server.client().await;
-    assert_eq!(client.tools.len(), examples().len());
+    assert_eq!(client.tools.iter().filter(|tool| is_for_the_model(tool)).count(), examples().len());
     for (name, example) in examples() {
         let tool = json!(client.tools.iter().find(|tool| tool.name == name).unwrap());
         let description = tool["description"].as_str().unwrap();

@@ -39,6 +39,7 @@ fn quote(id: &str, shopper: &ShopperId) -> Quote {
     let line = QuoteLine {
         product: product.id(),
         variant: VARIANT,
+        stock_id: VARIANT,
         product_source_id: "mug".into(),
         variant_source_id: "mug".into(),
         sku: None,
@@ -122,7 +123,7 @@ pub async fn tenants_share_nothing(location: &Location) {
     assert_eq!(db.shopper_seen_at(&ann).await.unwrap(), None);
     assert!(db.orders_of_quote(&ann, "q").await.unwrap().is_empty());
     assert!(db.all_reserved().await.unwrap().is_empty());
-    assert!(db.audit_log(number).await.unwrap().is_empty());
+    assert!(db.audit_log(&store(), &number.to_string()).await.unwrap().is_empty());
     assert_eq!(place(&theirs, &quote("q", &ann)).await.unwrap()[0].order.number, number);
 }
 
@@ -180,11 +181,11 @@ pub async fn an_order_commits_with_its_reservation_job_and_audit_entry(location:
         (ExportState::Pending, "Ann Lee")
     );
     assert!(db.orders_of_quote(&bob, "q").await.unwrap().is_empty());
-    assert_eq!(db.reserved(&[VARIANT]).await.unwrap()[&VARIANT], 2);
-    assert_eq!(db.last_order().await.unwrap(), OrderNumber(1));
-    let audit = db.audit_log(OrderNumber(1)).await.unwrap();
+    assert_eq!(db.reserved(&[VARIANT], StockCount::Stored).await.unwrap()[&VARIANT], 2);
+    assert_eq!(db.exports_in(&store(), ExportState::Pending, 9).await.unwrap().1, 1);
+    let audit = db.audit_log(&store(), "ORD-001").await.unwrap();
     assert_eq!((audit.len(), audit[0].action.as_str()), (1, "order_placed"));
-    assert_eq!(audit[0].snapshot["confirmedBy"], "model");
+    assert_eq!(audit[0].reason.as_deref(), Some("confirmed by: model"));
 }
 
 pub async fn a_failed_or_dropped_transaction_leaves_nothing_and_holds_no_lock(location: &Location) {
@@ -219,7 +220,12 @@ pub async fn locked_stock_is_never_oversold(location: &Location) {
         tokio::spawn(async move {
             let mut transaction = storage.begin().await.unwrap();
             transaction.lock_stock().await.unwrap();
-            let held = transaction.reserved(&[VARIANT]).await.unwrap().get(&VARIANT).copied();
+            let held = transaction
+                .reserved(&[VARIANT], StockCount::Stored)
+                .await
+                .unwrap()
+                .get(&VARIANT)
+                .copied();
             if held.unwrap_or(0) < STOCK {
                 transaction.place_orders(&quote, ConfirmedBy::Model, time(5)).await.unwrap();
             }

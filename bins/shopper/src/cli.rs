@@ -1,9 +1,8 @@
 //! The commands and flags.
 
-use std::path::PathBuf;
-
-use clap::{Args, Parser, Subcommand};
-use shopwright_domain::Currency;
+use clap::{Parser, Subcommand};
+use shopwright_command::{Call, Flags, Listen};
+use shopwright_domain::OrderNumber;
 
 /// An MCP server that lets AI agents search a store's catalog and order from it.
 ///
@@ -14,59 +13,38 @@ pub(crate) struct Cli {
     #[command(flatten)]
     pub(crate) flags: Flags,
     #[command(flatten)]
-    pub(crate) serve: Serve,
+    pub(crate) serve: Listen,
     #[command(subcommand)]
     pub(crate) command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Serve MCP over stdio, or over HTTP with --http (the default command)
-    Serve(Serve),
-    /// Read every store's catalog once, and make its vectors
+    /// Serve MCP over stdio, or with --http over HTTP, on port 8080 (the default command)
+    Serve(Listen),
+    /// Read every store's whole catalog, make its vectors, and send the orders that wait
     Sync {
         /// Hide missing products even if they are much of the catalog
         #[arg(long)]
         accept_removals: bool,
     },
     /// Call one tool and print its reply as JSON
-    Call {
-        /// The tool's name, such as catalog_search_products
-        tool: String,
-        /// Its arguments, such as '{"query": "tent"}'
-        #[arg(value_name = "JSON")]
-        arguments: Option<String>,
-    },
+    Call(Call),
+    /// Validate the config, and reach the database and every store
+    Check,
+    /// Show each store's products, the age of its sync, and the exports that wait or are stuck
+    Status,
+    /// Settle an order's export
+    #[command(subcommand)]
+    Exports(Exports),
 }
 
-#[derive(Args)]
-pub(crate) struct Serve {
-    /// Serve Streamable HTTP instead of stdio [default address: 127.0.0.1:8080]
-    #[arg(long, value_name = "ADDR", num_args = 0..=1, default_missing_value = "127.0.0.1:8080")]
-    pub(crate) http: Option<String>,
-}
-
-#[derive(Args)]
-pub(crate) struct Flags {
-    /// A TOML config file
-    #[arg(long, global = true, value_name = "FILE")]
-    config: Option<PathBuf>,
-    /// Where the database and the search index are kept [default: the user's data folder]
-    #[arg(long, global = true, value_name = "DIR")]
-    data_dir: Option<PathBuf>,
-    /// A postgres:// URL or a SQLite file [default: SQLite in the data folder]
-    #[arg(long, global = true, value_name = "URL")]
-    database: Option<String>,
-    /// Serve this CSV or JSON Lines catalog as the only store
-    #[arg(long, global = true, value_name = "FILE|URL")]
-    catalog: Option<String>,
-    /// The currency of that catalog's prices [default: USD]
-    #[arg(long, global = true, value_name = "CODE")]
-    currency: Option<Currency>,
-}
-
-impl From<Flags> for shopwright_config::Flags {
-    fn from(Flags { config, data_dir, database, catalog, currency }: Flags) -> Self {
-        Self { config, data_dir, database, catalog, currency }
-    }
+#[derive(Subcommand)]
+pub(crate) enum Exports {
+    /// Try a waiting, stuck or kept export again now
+    Retry { order: OrderNumber },
+    /// Cancel an order that its store's system does not track, and free its stock
+    Cancel { order: OrderNumber },
+    /// Record that the order was entered or mended in the store by hand
+    Done { order: OrderNumber },
 }

@@ -1,66 +1,53 @@
 //! The shopper server: parses the flags, wires the crates together and runs a command.
-#![expect(clippy::print_stderr, reason = "this is the command line")]
 
-mod call;
+mod check;
 mod cli;
+mod exports;
 mod progress;
 mod serve;
+mod status;
 mod sync;
 mod wiring;
 
-use std::{io::IsTerminal, process::ExitCode};
+use std::process::ExitCode;
 
 use clap::Parser;
-use shopwright_config::Config;
-use tracing_subscriber::EnvFilter;
+use shopwright_command::{Listen, choose_tenant};
+use shopwright_sync::Decision;
 
-use self::cli::{Cli, Command};
-
-const DEFAULT_LOG: &str = "error,shopwright=info";
-
-/// A search makes many small allocations, which this serves faster than the system does.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+use self::cli::{Cli, Command, Exports};
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
-    // Standard output belongs to the protocol.
-    tracing_subscriber::fmt()
-        .with_env_filter(EnvFilter::try_from_default_env().unwrap_or_else(|_| DEFAULT_LOG.into()))
-        .with_writer(std::io::stderr)
-        .with_ansi(std::io::stderr().is_terminal())
-        .with_target(false)
-        .init();
-    execute(cli).unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
-        ExitCode::FAILURE
-    })
-}
-
-fn execute(cli: Cli) -> anyhow::Result<ExitCode> {
-    let variables =
-        std::env::vars_os().filter_map(|(n, v)| n.into_string().ok().zip(v.into_string().ok()));
-    let config = Config::load(&cli.flags.into(), &variables.collect())?;
-    config.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
-    let local_shopper = wiring::prepare_data_dir(&config.data_dir)?;
-    // SQLite and the encoder run on threads of their own, so one core is left to them.
-    let workers = std::thread::available_parallelism().map_or(1, |cores| cores.get() - 1).max(1);
-    let runtime =
-        tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build()?;
-    let outcome = runtime.block_on(async {
-        let tenants = wiring::open(&config, local_shopper).await?;
-        match cli.command.unwrap_or(Command::Serve(cli::Serve { http: None })) {
-            Command::Serve(serve) => {
-                serve::run(tenants, serve.http.or(cli.serve.http), config.public_url).await
+    let Cli { flags, serve, command } = Cli::parse();
+    let named = flags.tenant.clone();
+    shopwright_command::run(flags, async |config| {
+        let all = async || wiring::open(&config, &config.tenants()).await;
+        let chosen = async || {
+            let tenant = choose_tenant(&config.tenants(), named.as_ref())?;
+            anyhow::Ok(wiring::open(&config, &[tenant]).await?.remove(0))
+        };
+        match command.unwrap_or(Command::Serve(Listen::default())) {
+            Command::Serve(own) => match own.or(serve) {
+                listen if listen.http.is_some() => serve::http(all().await?, listen, &config).await,
+                _ => serve::stdio(chosen().await?).await,
+            },
+            Command::Sync { accept_removals } => sync::run(&all().await?, accept_removals).await,
+            Command::Call(call) => {
+                let tenant = chosen().await?;
+                sync::catch_up(&tenant).await?;
+                call.run(&tenant.toolbox()).await
             }
-            Command::Sync { accept_removals } => sync::run(&tenants, accept_removals).await,
-            Command::Call { tool, arguments } => {
-                call::run(&tenants, &tool, arguments.as_deref()).await
+            Command::Check => check::run(&config).await,
+            Command::Status => status::run(&all().await?).await,
+            Command::Exports(command) => {
+                let (order, decision) = match command {
+                    Exports::Retry { order } => (order, Decision::Retry),
+                    Exports::Cancel { order } => (order, Decision::Cancel),
+                    Exports::Done { order } => (order, Decision::Done),
+                };
+                exports::run(&chosen().await?, order, decision).await
             }
         }
-    });
-    // Whatever still runs is a sync or an index build, and the next start does it again.
-    runtime.shutdown_background();
-    outcome
+    })
 }

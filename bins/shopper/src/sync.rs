@@ -2,8 +2,9 @@
 
 use std::process::ExitCode;
 
+use jiff::Timestamp;
 use shopwright_shopping::{EmbedProgress, ShopError};
-use shopwright_sync::{Removals, log_outcome, sync_catalog};
+use shopwright_sync::{Removals, log_outcome};
 
 use crate::{progress, wiring::Tenant};
 
@@ -11,6 +12,8 @@ pub(crate) async fn run(tenants: &[Tenant], accept_removals: bool) -> anyhow::Re
     let removals = if accept_removals { Removals::Accepted } else { Removals::Guarded };
     let mut succeeded = true;
     for tenant in tenants {
+        // Orders first: making vectors may take minutes, and the catalog should count them.
+        tenant.exporter.flush().await?;
         succeeded &= catalogs(tenant, removals).await?;
         let bar = progress::bar("making vectors".into(), "{msg} {wide_bar} {pos}/{len} {eta}");
         let show = |EmbedProgress { done, total }| {
@@ -31,19 +34,26 @@ pub(crate) async fn run(tenants: &[Tenant], accept_removals: bool) -> anyhow::Re
     Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// Syncs each store and brings the index up to date. Returns whether every store could be read.
-pub(crate) async fn catalogs(tenant: &Tenant, removals: Removals) -> anyhow::Result<bool> {
+/// Reads each store's whole catalog. Returns whether every store could be read.
+async fn catalogs(tenant: &Tenant, removals: Removals) -> anyhow::Result<bool> {
     let mut succeeded = true;
-    for source in tenant.stores.iter().map(|store| &store.connected) {
-        let bar =
-            progress::bar(source.store.id.to_string(), "{spinner} {msg}: {pos} products read");
+    for syncer in tenant.syncers() {
+        let bar = progress::bar(syncer.store().to_string(), "{spinner} {msg}: {pos} products read");
         bar.tick();
-        let show = |products: usize| bar.set_position(products as u64);
-        let outcome = sync_catalog(&tenant.storage, source, removals, &show).await;
+        let outcome = syncer.full_pass(removals, &|read| bar.set_position(read as u64)).await;
         bar.finish_and_clear();
-        log_outcome(&source.store.id, &outcome);
+        log_outcome(syncer.store(), &outcome);
         succeeded &= outcome.is_ok_and(|report| report.stale.is_none());
     }
     tenant.shop.refresh().await?;
     Ok(succeeded)
+}
+
+/// Syncs as a server does at its start. It makes no vectors, but search uses those that are stored.
+pub(crate) async fn catch_up(tenant: &Tenant) -> anyhow::Result<()> {
+    for syncer in tenant.syncers() {
+        let outcome = syncer.catch_up(Timestamp::now()).await.transpose();
+        outcome.iter().for_each(|outcome| log_outcome(syncer.store(), outcome));
+    }
+    Ok(tenant.shop.refresh().await?)
 }

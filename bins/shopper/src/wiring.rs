@@ -14,6 +14,7 @@ use shopwright_embeddings::{EndpointEmbedder, LocalEmbedder, ModelSource};
 use shopwright_mcp_transport::Toolbox;
 use shopwright_shopping::{Settings, Shop};
 use shopwright_storage::{Database, Storage};
+use shopwright_sync::{Exporter, Syncer};
 
 use crate::progress;
 
@@ -21,48 +22,40 @@ pub(crate) struct Tenant {
     pub(crate) id: TenantId,
     pub(crate) storage: Storage,
     pub(crate) stores: Vec<ConfiguredStore>,
+    pub(crate) exporter: Exporter,
     pub(crate) shop: Arc<Shop>,
-    pub(crate) toolbox: Arc<Toolbox>,
+    local: ShopperId,
 }
 
 impl Tenant {
-    /// Whether it is served without being named.
-    pub(crate) fn is_default(&self) -> bool {
-        self.id == TenantId::default() || self.id == TenantId::demo()
+    pub(crate) fn toolbox(&self) -> Toolbox {
+        shopwright_shopper_tools::toolbox(Arc::clone(&self.shop), self.local.clone())
+    }
+
+    pub(crate) fn syncers(&self) -> impl Iterator<Item = Syncer> {
+        self.stores
+            .iter()
+            .map(|it| Syncer::new(self.storage.clone(), it.connected.clone(), it.sync))
     }
 }
 
-/// The tenant of stdio and of `call`.
-pub(crate) fn local_tenant(tenants: &[Tenant]) -> anyhow::Result<&Tenant> {
-    let tenant = tenants.iter().find(|tenant| tenant.is_default() || tenants.len() == 1);
-    tenant.context("there are several tenants and none is \"default\"; serve them with --http")
+/// The id of the data folder's own shopper, which is made on first use.
+fn local_shopper(folder: &Path) -> anyhow::Result<ShopperId> {
+    let mut file =
+        fs::File::options().read(true).append(true).create(true).open(folder.join("shopper-id"))?;
+    file.lock()?;
+    let mut id = String::new();
+    if file.read_to_string(&mut id)? == 0 {
+        id = ShopperId::from_bytes(rand::random()).to_string();
+        file.write_all(id.as_bytes())?;
+        file.sync_all()?;
+    }
+    Ok(id.trim().parse()?)
 }
 
-/// Creates the data folder if need be, and returns the id of its own shopper.
-pub(crate) fn prepare_data_dir(folder: &Path) -> anyhow::Result<ShopperId> {
-    let prepare = || -> anyhow::Result<ShopperId> {
-        let mut builder = fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(folder)?;
-        let mut file = fs::File::options()
-            .read(true)
-            .append(true)
-            .create(true)
-            .open(folder.join("shopper-id"))?;
-        file.lock()?;
-        let mut id = String::new();
-        if file.read_to_string(&mut id)? == 0 {
-            id = ShopperId::from_bytes(rand::random()).to_string();
-            file.write_all(id.as_bytes())?;
-            file.sync_all()?;
-        }
-        Ok(id.trim().parse()?)
-    };
-    prepare().with_context(|| format!("the data folder {} cannot be used", folder.display()))
-}
-
-pub(crate) async fn open(config: &Config, local_shopper: ShopperId) -> anyhow::Result<Vec<Tenant>> {
+pub(crate) async fn open(config: &Config, ids: &[TenantId]) -> anyhow::Result<Vec<Tenant>> {
+    let local = local_shopper(&config.data_dir)
+        .with_context(|| format!("the data folder {} cannot be used", config.data_dir.display()))?;
     let database = Database::open(&config.database).await?;
     let defaults = Settings::default();
     let settings = Settings {
@@ -71,20 +64,28 @@ pub(crate) async fn open(config: &Config, local_shopper: ShopperId) -> anyhow::R
         min_similarity: config.min_similarity.unwrap_or(defaults.min_similarity),
         quote_lifetime: config.quote_lifetime.unwrap_or(defaults.quote_lifetime),
         guest_orders_per_hour: config.guest_orders_per_hour,
+        max_guests: config.max_guests.unwrap_or(defaults.max_guests),
+        dispatch: None,
     };
-    let mut tenants: Vec<Tenant> = Vec::new();
-    for id in config.stores.iter().map(|store| &store.tenant) {
-        if tenants.iter().any(|tenant| tenant.id == *id) {
-            continue;
-        }
-        let stores: Vec<_> =
-            config.stores.iter().filter(|store| store.tenant == *id).cloned().collect();
-        let storage = database.tenant(id).await?;
+    let mut tenants = Vec::new();
+    for id in ids {
+        let (stores, storage) = (config.stores_of(id), database.tenant(id).await?);
+        let exporter = Exporter::new(
+            storage.clone(),
+            stores.iter().map(|it| (it.connected.clone(), it.export)),
+        );
+        let settings = Settings { dispatch: Some(Arc::new(exporter.clone())), ..settings.clone() };
         let connected = stores.iter().map(|store| store.connected.clone()).collect();
-        let shop = Arc::new(Shop::new(storage.clone(), connected, settings.clone()));
-        let toolbox =
-            Arc::new(shopwright_shopper_tools::toolbox(Arc::clone(&shop), local_shopper.clone()));
-        tenants.push(Tenant { id: id.clone(), storage, stores, shop, toolbox });
+        let shop = Arc::new(Shop::new(storage.clone(), connected, settings));
+
+        tenants.push(Tenant {
+            id: id.clone(),
+            storage,
+            stores,
+            exporter,
+            shop,
+            local: local.clone(),
+        });
     }
     Ok(tenants)
 }

@@ -14,7 +14,8 @@ use toml::Spanned;
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct ConfigFile {
     pub(crate) database: Option<Spanned<String>>,
-    pub(crate) access: Access,
+    pub(crate) access: AccessTable,
+    pub(crate) log: Log,
     pub(crate) search: Search,
     pub(crate) limits: Limits,
     pub(crate) stores: Vec<StoreTable>,
@@ -22,10 +23,35 @@ pub(crate) struct ConfigFile {
 
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Access {
+pub(crate) struct AccessTable {
     pub(crate) public_url: Option<Spanned<String>>,
-    pub(crate) require_token: Option<Spanned<bool>>,
-    pub(crate) trusted_proxies: Vec<String>,
+    pub(crate) ops_url: Option<Spanned<String>>,
+    pub(crate) require_token: bool,
+    pub(crate) trusted_proxies: Vec<Spanned<String>>,
+    pub(crate) try_page: Option<bool>,
+    pub(crate) oauth: Option<OAuthTable>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct OAuthTable {
+    pub(crate) issuer: Spanned<String>,
+    pub(crate) jwks_url: Option<Spanned<String>>,
+    pub(crate) audience: Option<Spanned<String>>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Log {
+    pub(crate) format: LogFormat,
+}
+
+#[derive(Deserialize, Default, PartialEq, Eq)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum LogFormat {
+    #[default]
+    Text,
+    Json,
 }
 
 #[derive(Deserialize, Default)]
@@ -41,9 +67,10 @@ pub(crate) struct Search {
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Limits {
-    pub(crate) requests_per_minute: Option<u64>,
-    pub(crate) calls_per_minute: Option<u64>,
+    pub(crate) requests_per_minute: Option<u32>,
+    pub(crate) calls_per_minute: Option<u32>,
     pub(crate) guest_orders_per_hour: Option<u32>,
+    pub(crate) max_guests: Option<u32>,
     pub(crate) quote_lifetime: Option<Period>,
 }
 
@@ -61,6 +88,24 @@ pub(crate) struct StoreTable {
     pub(crate) guest_orders: Option<bool>,
     pub(crate) max_quantity: Option<NonZeroU32>,
     pub(crate) sync_interval: Option<Period>,
+    pub(crate) full_sync_interval: Option<Period>,
+    pub(crate) time_zone: Option<Spanned<String>>,
+    pub(crate) payment_link: Option<Spanned<String>>,
+    pub(crate) product_link: Option<Spanned<String>>,
+    pub(crate) price_type: Option<Spanned<Word>>,
+    pub(crate) secret_key: Option<Spanned<SecretString>>,
+    pub(crate) publishable_key: Option<Spanned<SecretString>>,
+    pub(crate) region: Option<Spanned<String>>,
+    pub(crate) sales_channel: Option<Spanned<String>>,
+    pub(crate) payment_provider: Option<Spanned<String>>,
+    pub(crate) catalog: Option<Spanned<u64>>,
+    pub(crate) site: Option<Spanned<String>>,
+    pub(crate) person_type: Option<Spanned<u64>>,
+    pub(crate) risk_score_key: Option<Spanned<String>>,
+    pub(crate) carrier_status_key: Option<Spanned<String>>,
+    pub(crate) webhook: Option<WebhookTable>,
+    #[serde(default)]
+    pub(crate) export: ExportTable,
     #[serde(default)]
     pub(crate) delivery: Vec<DeliveryTable>,
     #[serde(default)]
@@ -71,10 +116,46 @@ pub(crate) struct StoreTable {
     pub(crate) http: Option<Spanned<HttpSettings>>,
 }
 
-#[derive(Deserialize, Clone, Copy)]
+/// A name, or an id that may be written as a number.
+#[derive(Deserialize, Clone, Debug)]
+#[serde(untagged, expecting = "this is a name or an id")]
+pub(crate) enum Word {
+    Text(String),
+    Number(u64),
+}
+
+impl From<Word> for String {
+    fn from(word: Word) -> Self {
+        match word {
+            Word::Text(text) => text,
+            Word::Number(number) => number.to_string(),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct WebhookTable {
+    pub(crate) url: Spanned<String>,
+    pub(crate) secret: Spanned<SecretString>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct ExportTable {
+    pub(crate) first_retry: Option<Period>,
+    pub(crate) give_up_after: Option<Period>,
+    pub(crate) lease: Option<Period>,
+    pub(crate) settling_time: Option<Period>,
+    pub(crate) reservation_hold: Option<Period>,
+}
+
+#[derive(Deserialize, Clone, Copy, PartialEq, Eq)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Adapter {
     Feed,
+    Medusa,
+    Bitrix,
     DummyJson,
     Demo,
 }
@@ -106,7 +187,7 @@ pub(crate) struct TaxTable {
 }
 
 /// A length of time such as `"90s"` or `"1h 30m"`, from a second to a year.
-#[derive(Deserialize)]
+#[derive(Deserialize, Clone, Copy)]
 #[serde(try_from = "String")]
 pub(crate) struct Period(pub(crate) Duration);
 

@@ -1,6 +1,8 @@
 //! What should this process serve? The config file, the environment and the flags, checked and
 //! turned into stores with their adapters.
 
+mod access;
+mod adapters;
 mod file;
 mod source;
 mod stores;
@@ -8,18 +10,24 @@ mod stores;
 mod tests;
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
     time::Duration,
 };
 
 use secrecy::SecretString;
-use shopwright_domain::Currency;
+use shopwright_domain::{Currency, TenantId};
 use shopwright_storage::Location;
 use url::Url;
 
-pub use self::stores::ConfiguredStore;
-use self::{file::ConfigFile, source::Source};
+pub use self::{
+    access::{Access, OAuth},
+    stores::ConfiguredStore,
+};
+use self::{
+    file::{ConfigFile, LogFormat},
+    source::Source,
+};
 
 const DATABASE_FILE: &str = "shopwright.db";
 const DEFAULT_GUEST_ORDERS_PER_HOUR: u32 = 30;
@@ -45,8 +53,10 @@ pub struct Config {
     pub data_dir: PathBuf,
     /// The database.
     pub database: Location,
-    /// The name under which the world reaches the HTTP server.
-    pub public_url: Option<Url>,
+    /// Who may call over HTTP, and how often.
+    pub access: Access,
+    /// The log is JSON, a line for each entry.
+    pub logs_json: bool,
     /// Where vectors come from.
     pub embeddings: Embeddings,
     /// The cosine from which a product is found by meaning alone, if not the default.
@@ -55,10 +65,10 @@ pub struct Config {
     pub quote_lifetime: Option<Duration>,
     /// How many orders a store takes in an hour before it refuses guests.
     pub guest_orders_per_hour: Option<u32>,
+    /// How many guests a tenant keeps, if not the default.
+    pub max_guests: Option<u32>,
     /// The stores. If none was configured, those of the demo.
     pub stores: Vec<ConfiguredStore>,
-    /// Settings that were accepted but have no effect, to be logged.
-    pub warnings: Vec<String>,
 }
 
 /// Where vectors come from.
@@ -98,24 +108,31 @@ impl Config {
         Self::parse(&text, flags, environment)
     }
 
+    /// The tenants that have a store, in the order of their first.
+    pub fn tenants(&self) -> Vec<TenantId> {
+        let mut seen = BTreeSet::new();
+        let tenants = self.stores.iter().map(|store| &store.tenant);
+        tenants.filter(|tenant| seen.insert(*tenant)).cloned().collect()
+    }
+
+    /// The stores of `tenant`.
+    pub fn stores_of(&self, tenant: &TenantId) -> Vec<ConfiguredStore> {
+        self.stores.iter().filter(|store| store.tenant == *tenant).cloned().collect()
+    }
+
     fn parse(
         text: &str,
         flags: &Flags,
         environment: &BTreeMap<String, String>,
     ) -> Result<Self, ConfigError> {
         let source = Source::new(flags.config.as_deref(), text, environment);
-        let ConfigFile { database, access, search, limits, stores } = source.read()?;
-        if let Some(required) = access.require_token.filter(|required| *required.get_ref()) {
-            return Err(source
-                .error(required.span(), "this version has no tokens, so it cannot require one"));
-        }
+        let ConfigFile { database, access, log, search, limits, stores } = source.read()?;
         if flags.currency.is_some() && flags.catalog.is_none() {
             return Err(ConfigError(
                 "--currency goes with --catalog; in a file, set `currency`".into(),
             ));
         }
-        let public_url = access.public_url.map(|url| source.web_url(&url)).transpose()?;
-        let is_public = public_url.is_some();
+        let is_public = access.public_url.is_some();
         let user_folders = || directories::ProjectDirs::from("", "", "shopwright");
         let data_dir =
             flags.data_dir.clone().or_else(|| Some(user_folders()?.data_local_dir().into()));
@@ -144,30 +161,25 @@ impl Config {
                 api_key: search.api_key,
             },
         };
-        let unused = [
-            ("access.trusted_proxies", !access.trusted_proxies.is_empty()),
-            ("limits.requests_per_minute", limits.requests_per_minute.is_some()),
-            ("limits.calls_per_minute", limits.calls_per_minute.is_some()),
-        ];
-        let unused = unused.into_iter().filter(|(_, is_set)| *is_set);
+        let stores = match &flags.catalog {
+            Some(catalog) => vec![stores::of_catalog(catalog, flags.currency, is_public)?],
+            None if stores.is_empty() => stores::demo(),
+            None => stores::of_file(stores, &source, is_public)?,
+        };
+        let tenants = BTreeSet::from_iter(stores.iter().map(|store| &store.tenant)).len();
         Ok(Self {
-            stores: match &flags.catalog {
-                Some(catalog) => vec![stores::of_catalog(catalog, flags.currency, is_public)?],
-                None if stores.is_empty() => stores::demo(),
-                None => stores::of_file(stores, &source, is_public)?,
-            },
+            access: Access::of(access, &limits, &source, tenants)?,
+            logs_json: log.format == LogFormat::Json,
+            stores,
             data_dir,
             database,
-            public_url,
             embeddings,
             min_similarity: search.min_similarity,
+            max_guests: limits.max_guests,
             quote_lifetime: limits.quote_lifetime.map(|period| period.0),
             guest_orders_per_hour: limits
                 .guest_orders_per_hour
                 .or(is_public.then_some(DEFAULT_GUEST_ORDERS_PER_HOUR)),
-            warnings: unused
-                .map(|(key, _)| format!("{key} has no effect: this version limits no rates"))
-                .collect(),
         })
     }
 }

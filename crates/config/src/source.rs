@@ -7,6 +7,7 @@ use std::{
 };
 
 use serde::Deserialize;
+use shopwright_domain::LinkTemplate;
 use toml::{
     Spanned,
     de::{DeTable, DeValue, Deserializer},
@@ -17,7 +18,9 @@ use crate::{ConfigError, file::ConfigFile};
 
 const PREFIX: &str = "SHOPWRIGHT_";
 /// Their variables are read as TOML. All others are text, whatever they look like.
-const TYPED_KEYS: [&str; 6] = [
+const TYPED_KEYS: [&str; 8] = [
+    "max_guests",
+    "try_page",
     "require_token",
     "trusted_proxies",
     "min_similarity",
@@ -140,6 +143,18 @@ impl<'a> Source<'a> {
     pub(crate) fn path(&self, span: Range<usize>, path: &str) -> PathBuf {
         let folder = self.file.and_then(Path::parent).filter(|_| self.variable_at(&span).is_none());
         folder.map_or(path.into(), |folder| folder.join(path))
+    }
+
+    pub(crate) fn link(
+        &self,
+        key: &Option<Spanned<String>>,
+        blanks: &[&str],
+    ) -> Result<Option<LinkTemplate>, ConfigError> {
+        let link = |key: &Spanned<String>| {
+            LinkTemplate::new(key.get_ref(), blanks)
+                .map_err(|problem| self.error(key.span(), &problem))
+        };
+        key.as_ref().map(link).transpose()
     }
 
     pub(crate) fn web_url(&self, value: &Spanned<String>) -> Result<Url, ConfigError> {

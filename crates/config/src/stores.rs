@@ -1,30 +1,32 @@
-//! Builds each store, with the adapter that it names.
+//! Builds each store: its terms, its plans and where its orders go.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-    time::Duration,
-};
+use std::{path::Path, sync::Arc, time::Duration};
 
+use jiff::tz::TimeZone;
 use rust_decimal::Decimal;
+use secrecy::ExposeSecret;
 use shopwright_demo::Demo;
 use shopwright_domain::{
-    Currency, DeliveryMethod, Money, PaymentMethod, Store, StoreId, Tax, TenantId,
-    ports::{ConnectedStore, SourceError},
+    Currency, DeliveryMethod, ExportPlan, Money, PaymentMethod, Store, SyncPlan, Tax, TenantId,
+    ports::ConnectedStore,
 };
-use shopwright_dummyjson::DummyJson;
-use shopwright_feed::{Feed, FeedSource};
-use shopwright_http::{HttpClient, HttpSettings};
+use shopwright_feed::FeedSettings;
+use shopwright_http::HttpSettings;
+use shopwright_webhook::Webhook;
 use toml::Spanned;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
     ConfigError,
-    file::{Adapter, StoreTable},
+    adapters::{self, Builder},
+    file::{Adapter, Period, StoreTable},
     source::{Source, web_url},
 };
 
-const DEFAULT_SYNC_INTERVAL: Duration = Duration::from_secs(15 * 60);
+/// The interval of a store whose passes read only what changed.
+const INCREMENTAL_INTERVAL: Duration = Duration::from_mins(5);
+/// Bitrix lets a request run for 60 s.
+const BITRIX_SETTLING_TIME: Duration = Duration::from_secs(75);
 
 /// A store, and how it is run.
 #[derive(Clone)]
@@ -33,13 +35,26 @@ pub struct ConfiguredStore {
     pub tenant: TenantId,
     /// Its terms and its adapter.
     pub connected: ConnectedStore,
-    /// How often its catalog is read.
-    pub sync_interval: Duration,
+    /// Where it is told of orders that its platform does not take.
+    pub webhook: Option<Arc<Webhook>>,
+    /// When its catalog is read.
+    pub sync: SyncPlan,
+    /// How its orders are exported.
+    pub export: ExportPlan,
 }
 
 impl ConfiguredStore {
     fn new(tenant: TenantId, connected: ConnectedStore) -> Self {
-        Self { tenant, connected, sync_interval: DEFAULT_SYNC_INTERVAL }
+        let (sync, export) = Default::default();
+        Self { tenant, connected, webhook: None, sync, export }
+    }
+
+    /// Its id, after its tenant's unless that is the default one.
+    pub fn label(&self) -> String {
+        match (self.tenant.public_name(), &self.connected.store.id) {
+            (tenant, id) if tenant == TenantId::default() => id.to_string(),
+            (tenant, id) => format!("{tenant}/{id}"),
+        }
     }
 }
 
@@ -80,10 +95,13 @@ pub(crate) fn of_catalog(
     let id = format!("{name}-{:05x}", xxh3_64(place.as_bytes()) >> 44)
         .parse()
         .map_err(|error| failed(&error))?;
-    let store =
-        Store { guest_orders: !is_public, ..Store::new(id, currency.unwrap_or(Currency::USD)) };
-    let connected = feed(store, catalog, Path::new(catalog).into(), HttpSettings::default());
-    Ok(ConfiguredStore::new(TenantId::default(), connected.map_err(|error| failed(&error))?))
+    let store = Store::new(id, currency.unwrap_or(Currency::USD));
+    let store = Store { name, guest_orders: !is_public, ..store };
+    let settings = FeedSettings::new(store.id.clone(), store.currency);
+    let feed =
+        adapters::feed(settings, catalog, Path::new(catalog).into(), HttpSettings::default());
+    let connected = ConnectedStore::new(store, feed.map_err(|error| failed(&error))?);
+    Ok(ConfiguredStore::new(TenantId::default(), connected))
 }
 
 pub(crate) fn of_file(
@@ -105,88 +123,76 @@ pub(crate) fn of_file(
         if stores.iter().any(is_twin) {
             return Err(source.error(table.id.span(), "another store has this id"));
         }
-        let mut connected = connect(&table, source)?;
-        connected.store.guest_orders = table.guest_orders.unwrap_or(!is_public);
-        set_terms(&mut connected.store, &table, source)?;
-        let sync_interval = table.sync_interval.map_or(DEFAULT_SYNC_INTERVAL, |period| period.0);
-        stores.push(ConfiguredStore { tenant: table.tenant, connected, sync_interval });
+        let mut store = of_table(&table, source)?;
+        store.connected.store.guest_orders = table.guest_orders.unwrap_or(!is_public);
+        stores.push(store);
     }
     Ok(stores)
 }
 
-fn connect(table: &StoreTable, source: &Source<'_>) -> Result<ConnectedStore, ConfigError> {
-    let id: &StoreId = table.id.get_ref();
-    let currency = table.currency.as_ref().map_or(Currency::USD, |currency| *currency.get_ref());
-    let store = Store::new(id.clone(), currency);
-    let at_adapter = |problem: &str| source.error(table.adapter.span(), problem);
-    let unwanted = |key: &Option<Spanned<String>>, problem: &str| {
-        key.as_ref().map_or(Ok(()), |key| Err(source.error(key.span(), problem)))
-    };
-    let http = |routes: &[&str]| match &table.http {
-        Some(http) if http.get_ref().routes.keys().any(|name| !routes.contains(&name.as_str())) => {
-            Err(source.error(http.span(), &format!("the routes of this adapter are {routes:?}")))
-        }
-        http => Ok(http.clone().map(Spanned::into_inner).unwrap_or_default()),
-    };
-    match table.adapter.get_ref() {
-        Adapter::Feed => {
-            unwanted(&table.url, "a feed's path or URL goes in `source`")?;
-            let catalog = table
-                .source
-                .as_ref()
-                .ok_or_else(|| at_adapter("a feed needs `source`: a path or URL"))?;
-            let path = source.path(catalog.span(), catalog.get_ref());
-            feed(store, catalog.get_ref(), path, http(&[])?).map_err(|error| at_adapter(&error.0))
-        }
-        Adapter::DummyJson => {
-            unwanted(&table.source, "this adapter's address goes in `url`")?;
-            let default =
-                Spanned::new(table.adapter.span(), shopwright_dummyjson::DEFAULT_URL.to_owned());
-            let url = source.web_url(table.url.as_ref().unwrap_or(&default))?;
-            let api =
-                DummyJson::new(id.clone(), currency, url, http(&shopwright_dummyjson::ROUTES)?);
-            let api = Arc::new(api.map_err(|error| at_adapter(&error.0))?);
-            Ok(ConnectedStore { store, catalog: api.clone(), live: Some(api) })
-        }
-        Adapter::Demo => {
-            unwanted(&table.url, "the demo has no `url`")?;
-            let named = |name: &str| Demo::ALL.into_iter().find(|demo| demo.name() == name);
-            let unknown = |span| {
-                source
-                    .error(span, &format!("the demo's stores are {:?}", Demo::ALL.map(Demo::name)))
-            };
-            let connected = match &table.source {
-                Some(name) => named(name.get_ref()).ok_or_else(|| unknown(name.span()))?,
-                None => named(id.as_str()).unwrap_or(Demo::Outfitters),
-            }
-            .connect(id.clone());
-            match table.currency.as_ref().filter(|_| currency != connected.store.currency) {
-                Some(other) => Err(source.error(
-                    other.span(),
-                    &format!("this demo store sells in {}", connected.store.currency),
-                )),
-                None => Ok(connected),
-            }
-        }
+fn of_table(table: &StoreTable, source: &Source<'_>) -> Result<ConfiguredStore, ConfigError> {
+    let is_bitrix = *table.adapter.get_ref() == Adapter::Bitrix;
+    let currency = table.currency.as_ref().map(|currency| *currency.get_ref());
+    if let Some(price) = table
+        .delivery
+        .iter()
+        .find_map(|it| it.price.as_ref())
+        .filter(|_| is_bitrix && currency.is_none())
+    {
+        return Err(
+            source.error(price.span(), "set the store's `currency`, which this price is in")
+        );
     }
+    let mut store = Store::new(table.id.get_ref().clone(), currency.unwrap_or(Currency::USD));
+    if let Some(zone) = &table.time_zone {
+        let unknown =
+            |_| source.error(zone.span(), r#"a time zone is written like "Europe/Madrid""#);
+        store.time_zone = TimeZone::get(zone.get_ref()).map_err(unknown)?;
+    }
+    let mut connected = Builder { table, source }.connect(store)?;
+    set_terms(&mut connected.store, table, source)?;
+    let mut store = ConfiguredStore::new(table.tenant.clone(), connected);
+
+    if let Some(webhook) = &table.webhook {
+        let http = table.http.clone().map(Spanned::into_inner).unwrap_or_default();
+        let made = Webhook::new(source.web_url(&webhook.url)?, webhook.secret.get_ref(), http);
+        let made = Arc::new(made.map_err(|error| source.error(webhook.secret.span(), &error.0))?);
+        store.connected.sink.get_or_insert(made.clone());
+        store.webhook = Some(made);
+    }
+    let (sync, export, given) = (&mut store.sync, &mut store.export, &table.export);
+    if store.connected.changes.is_some() {
+        sync.interval = INCREMENTAL_INTERVAL;
+    }
+    if is_bitrix {
+        export.settling_time = BITRIX_SETTLING_TIME;
+    }
+    sync.source_digest = source_digest(table);
+    for (period, given) in [
+        (&mut sync.interval, table.sync_interval),
+        (&mut sync.full_interval, table.full_sync_interval),
+        (&mut export.first_retry, given.first_retry),
+        (&mut export.give_up_after, given.give_up_after),
+        (&mut export.lease, given.lease),
+        (&mut export.settling_time, given.settling_time),
+        (&mut export.reservation_hold, given.reservation_hold),
+    ] {
+        *period = given.map_or(*period, |Period(given)| given);
+    }
+    Ok(store)
 }
 
-/// `path` is used unless `catalog` is a URL.
-fn feed(
-    store: Store,
-    catalog: &str,
-    path: PathBuf,
-    http: HttpSettings,
-) -> Result<ConnectedStore, SourceError> {
-    let source = match web_url(catalog) {
-        Some(url) => FeedSource::Url(url, Box::new(HttpClient::new(http)?)),
-        None => FeedSource::File(path),
-    };
-    Ok(ConnectedStore {
-        catalog: Arc::new(Feed::new(store.id.clone(), store.currency, source)),
-        live: None,
-        store,
-    })
+/// Stands for the keys that decide what a sync reads.
+fn source_digest(table: &StoreTable) -> u64 {
+    let texts = [&table.url, &table.region, &table.sales_channel, &table.product_link];
+    let keys = (
+        texts.map(|key| key.as_ref().map(Spanned::get_ref)),
+        table.publishable_key.as_ref().map(|key| key.get_ref().expose_secret()),
+        table.price_type.as_ref().map(Spanned::get_ref),
+        table.catalog.as_ref().map(Spanned::get_ref),
+        table.currency.as_ref().map(Spanned::get_ref),
+    );
+    xxh3_64(format!("{keys:?}").as_bytes())
 }
 
 fn set_terms(
@@ -251,6 +257,16 @@ fn set_terms(
     }
     store.name = table.name.clone().unwrap_or(std::mem::take(&mut store.name));
     store.max_quantity = table.max_quantity.map_or(store.max_quantity, |limit| limit.get());
+    store.payment_link = source.link(&table.payment_link, &Store::PAYMENT_BLANKS)?;
+    let needs_number = table.payment_link.as_ref().filter(|link| {
+        ["{storeOrderId}", "{platformId}"].iter().any(|it| link.get_ref().contains(it))
+    });
+    if let Some(link) = needs_number
+        .filter(|_| ![Adapter::Medusa, Adapter::Bitrix].contains(table.adapter.get_ref()))
+    {
+        return Err(source
+            .error(link.span(), "this store gives orders no number of its own; use {orderId}"));
+    }
     store.policies.extend(table.policies.clone());
     Ok(())
 }

@@ -50,7 +50,15 @@ fn an_error_names_its_line() {
         ("tax = { percent = 20 }", "line 5: missing field `included`"),
         ("[stores.http]\nretries = 1", "line 6: unknown field `retries`"),
         (STORE, "line 6: another store has this id"),
-        ("[access]\nrequire_token = true", "line 6: this version has no tokens"),
+        ("[access]\ntrusted_proxies = ['lb']", "line 6: a proxy is an address"),
+        ("[access.oauth]\nissuer = 'http://id.example'", "line 6: this must be an https URL"),
+        ("time_zone = 'Moscow'", "line 5: a time zone is written like"),
+        ("region = 'Europe'", "line 5: this key is of another adapter"),
+        (
+            "payment_link = 'https://a.example/{storeOrderId}'",
+            "line 5: this store gives orders no number",
+        ),
+        ("webhook = { url = 'https://a.example', secret = 'x' }", "line 5: the secret is whsec_"),
         ("name = ", "line 5: "),
     ] {
         let error = parse(&format!("{STORE}{extra}"), &[]).err().unwrap();

@@ -1,6 +1,7 @@
 //! Products and their variants, as every adapter delivers them.
 
 use indexmap::IndexMap;
+use rust_decimal::{Decimal, prelude::ToPrimitive};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -67,6 +68,16 @@ pub struct Variant {
     pub former_price: Option<Money>,
     /// The store's own count.
     pub stock: Stock,
+    /// Variants of one product that name the same pool share one count.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stock_pool: Option<String>,
+}
+
+impl Variant {
+    /// What its reservations are kept under, as a variant of `product`.
+    pub fn stock_id(&self, product: ProductId) -> VariantId {
+        VariantId::of(product, self.stock_pool.as_ref().unwrap_or(&self.source_id))
+    }
 }
 
 /// How many units there are.
@@ -81,6 +92,11 @@ pub enum Stock {
 }
 
 impl Stock {
+    /// A store's count as whole units. An oversold one is negative, and so none.
+    pub fn counted(count: Decimal) -> Self {
+        Self::Units(count.max(Decimal::ZERO).to_u32().unwrap_or(u32::MAX))
+    }
+
     /// What is left once `reserved` units are set aside.
     pub fn less(self, reserved: u32) -> Self {
         match self {
@@ -147,6 +163,22 @@ impl Product {
         self.variants_by_id().find(|(other, _)| *other == id).map(|(_, variant)| variant)
     }
 
+    /// Makes the options on which all variants agree attributes of the product, since a shopper
+    /// has nothing to choose there.
+    pub fn share_options(&mut self) {
+        let Some((first, others)) = self.variants.split_first() else { return };
+        let mut shared = first.options.clone();
+        shared.retain(|name, value| {
+            let is_same = |own: &String| own == value || own.to_lowercase() == value.to_lowercase();
+            others.iter().all(|other| other.options.get(name).is_some_and(is_same))
+        });
+        for variant in &mut self.variants {
+            variant.options.retain(|name, _| !shared.contains_key(name));
+            self.attributes.retain(|name, _| !variant.options.contains_key(name));
+        }
+        self.attributes.extend(shared);
+    }
+
     /// Makes a product from outside safe to keep: capped plain text, and web links only.
     /// The error says why it cannot be sold at all.
     pub fn cleaned(mut self) -> Result<Self, String> {
@@ -197,6 +229,19 @@ impl Product {
     }
 }
 
+/// The names from the top of a tree of categories down to `leaf`. `node` gives a name and a parent.
+pub fn category_path<'a, K>(
+    leaf: Option<K>,
+    node: impl Fn(&K) -> Option<(&'a str, Option<K>)>,
+) -> Vec<String> {
+    let upwards =
+        std::iter::successors(leaf.and_then(|id| node(&id)), |(_, up)| node(up.as_ref()?));
+    // The cap also ends a loop of parents.
+    let mut path: Vec<String> = upwards.take(MAX_LIST_ITEMS).map(|(name, _)| name.into()).collect();
+    path.reverse();
+    path
+}
+
 /// A title with its options, such as `Tee (Red, M)`.
 pub fn label(title: &str, options: &Attributes) -> String {
     if options.is_empty() {
@@ -222,40 +267,6 @@ fn plain_attributes(raw: &Attributes) -> Attributes {
         .filter(|(_, value)| !value.is_empty())
         .take(MAX_ATTRIBUTES)
         .collect()
-}
-
-/// One thing that reading a catalog turned up.
-#[derive(Debug, Clone, PartialEq)]
-pub enum CatalogEntry {
-    /// A product, already cleaned.
-    Product(Box<Product>),
-    /// A row that was skipped.
-    Problem(RowProblem),
-    /// The store did not answer, so some entries come from an earlier reply. Holds the cause.
-    Stale(String),
-}
-
-impl CatalogEntry {
-    /// Cleans `product`, or reports it as a problem at `place`.
-    pub fn checked(product: Product, place: impl FnOnce() -> String) -> Self {
-        let source_id = Some(product.source_id.clone());
-        match product.cleaned() {
-            Ok(product) => Self::Product(Box::new(product)),
-            Err(cause) => Self::Problem(RowProblem { place: place(), source_id, cause }),
-        }
-    }
-}
-
-/// A catalog row that could not be read.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{place}: {cause}")]
-pub struct RowProblem {
-    /// Where it is, such as `line 12`.
-    pub place: String,
-    /// The product that it belongs to, if that much could be read.
-    pub source_id: Option<String>,
-    /// What is wrong with it.
-    pub cause: String,
 }
 
 #[cfg(test)]

@@ -142,6 +142,13 @@ pub struct Destination {
 }
 
 impl Destination {
+    /// The whole address on one line, in the clear.
+    pub fn reveal(&self) -> String {
+        let parts = [&self.city, &self.region, &self.postal_code, &self.country];
+        let parts = parts.into_iter().flatten().map(String::as_str).filter(|part| !part.is_empty());
+        Vec::from_iter([self.address.reveal()].into_iter().chain(parts)).join(", ")
+    }
+
     /// An address that is not split into its parts.
     pub fn on_one_line(address: Street) -> Self {
         Self { address, city: None, region: None, postal_code: None, country: None }

@@ -82,6 +82,11 @@ impl TenantId {
     pub fn demo() -> Self {
         Self("~demo".into())
     }
+
+    /// What paths and flags call it. The demo stands in for the default tenant.
+    pub fn public_name(&self) -> Self {
+        if *self == Self::demo() { Self::default() } else { self.clone() }
+    }
 }
 
 impl Default for TenantId {

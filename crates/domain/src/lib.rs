@@ -5,21 +5,32 @@
 mod cart;
 mod catalog;
 mod checkout;
+mod entry;
 mod ids;
+mod link;
 mod money;
 mod order;
 mod personal;
+mod plan;
 pub mod ports;
 mod quote;
+mod record;
 mod store;
 pub mod text;
 
 pub use cart::{Basket, Cart, CartLine, MAX_CART_LINES};
-pub use catalog::{Attributes, CatalogEntry, Product, RowProblem, Stock, Variant, label};
+pub use catalog::{Attributes, Product, Stock, Variant, category_path, label};
 pub use checkout::{CheckoutDetails, Destination, Recipient};
+pub use entry::{Amendment, CatalogEntry, OfferChange, RowProblem};
 pub use ids::{InvalidId, OrderNumber, ProductId, ShopperId, StoreId, TenantId, VariantId};
+pub use link::LinkTemplate;
 pub use money::{Currency, Money, MoneyError};
-pub use order::{ConfirmedBy, ExportState, Order, OrderStatus};
+pub use order::{ConfirmedBy, ExportState, Order, StoreOrder};
 pub use personal::{Email, InvalidContact, PersonName, Phone, Private, Street, holds_card_number};
-pub use quote::{Quote, QuoteChange, QuoteLine, QuoteTerms, StoreQuote};
+pub use plan::{ExportPlan, SyncPlan};
+pub use quote::{Quote, QuoteChange, QuoteLine, QuoteTerms, StoreQuote, TaxCharge};
+pub use record::{
+    CarrierStatus, Customer, OrderRecord, OrderStatus, Payment, PaymentStatus, Shipment, SoldItem,
+    StoreRefund, record_text,
+};
 pub use store::{ARRANGED_ID, DeliveryMethod, PaymentMethod, Store, Tax};

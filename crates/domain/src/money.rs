@@ -93,6 +93,20 @@ impl Money {
         Self::from_minor(self.minor.saturating_add(other.minor), self.currency)
     }
 
+    /// What is left when `other` is taken away.
+    pub fn minus(self, other: Self) -> Result<Self, MoneyError> {
+        Self::zero(self.currency).plus(other)?;
+        Self::from_minor(self.minor - other.minor, self.currency)
+    }
+
+    /// The sum of `amounts`, which are all in `currency`.
+    pub fn sum(
+        amounts: impl IntoIterator<Item = Self>,
+        currency: Currency,
+    ) -> Result<Self, MoneyError> {
+        amounts.into_iter().try_fold(Self::zero(currency), Self::plus)
+    }
+
     /// The price of `quantity` units.
     pub fn times(self, quantity: u32) -> Result<Self, MoneyError> {
         Self::from_minor(self.minor.saturating_mul(quantity.into()), self.currency)
@@ -156,6 +170,7 @@ impl FromStr for Currency {
 
     fn from_str(code: &str) -> Result<Self, MoneyError> {
         iso_currency::Currency::from_code(&code.trim().to_ascii_uppercase())
+            .or_else(|| iso_currency::Currency::from_numeric(code.trim().parse().ok()?))
             .map(Self)
             .ok_or_else(|| MoneyError::UnknownCurrency(crate::text::line(code, 20)))
     }

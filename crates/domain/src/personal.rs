@@ -73,6 +73,13 @@ personal! {
     Private, "text", valid: is_not_empty, mask: mask_words
 }
 
+impl Email {
+    /// What two spellings of one address have in common.
+    pub fn lowercased(&self) -> String {
+        self.0.to_lowercase()
+    }
+}
+
 fn is_not_empty(value: &str) -> bool {
     !value.is_empty()
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Attributes, Currency, DeliveryMethod, Money, MoneyError, PaymentMethod, ProductId, Recipient,
-    ShopperId, Store, StoreId, Tax, VariantId,
+    ShopperId, Store, StoreId, VariantId,
 };
 
 /// Terms that one shopper may confirm until they expire.
@@ -50,10 +50,21 @@ pub struct StoreQuote {
     pub subtotal: Money,
     /// The cost of delivery; `None` if the total leaves it out.
     pub delivery_cost: Option<Money>,
-    /// The store's tax and its amount; `None` if the store states none.
-    pub tax: Option<(Tax, Money)>,
+    /// What the store takes off the goods and their delivery.
+    pub discount: Option<Money>,
+    /// The tax; `None` if the store states none.
+    pub tax: Option<TaxCharge>,
     /// What the shopper pays.
     pub total: Money,
+}
+
+/// The tax on one order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TaxCharge {
+    /// How much it is.
+    pub amount: Money,
+    /// The prices hold it already.
+    pub included: bool,
 }
 
 /// A variant at a fixed price and quantity.
@@ -63,6 +74,8 @@ pub struct QuoteLine {
     pub product: ProductId,
     /// The variant.
     pub variant: VariantId,
+    /// What its units are reserved under.
+    pub stock_id: VariantId,
     /// The store's own id for the product.
     pub product_source_id: String,
     /// The store's own id for the variant.
@@ -90,9 +103,7 @@ impl StoreQuote {
         delivery: DeliveryMethod,
         payment: PaymentMethod,
     ) -> Result<Self, MoneyError> {
-        let subtotal = lines.iter().try_fold(Money::zero(currency), |sum, line| {
-            sum.plus(line.price.times(line.quantity)?)
-        })?;
+        let subtotal = QuoteLine::sum(&lines, currency)?;
         let delivery_cost = delivery.cost(subtotal);
         let mut total = subtotal.plus(delivery_cost.unwrap_or(Money::zero(currency)))?;
         let mut tax = None;
@@ -104,10 +115,20 @@ impl StoreQuote {
                 total = total.plus(amount)?;
                 amount
             };
-            tax = Some((rule, amount));
+            tax = Some(TaxCharge { amount, included: rule.included });
         }
         let store = store.id.clone();
-        Ok(Self { store, lines, delivery, payment, subtotal, delivery_cost, tax, total })
+        Ok(Self {
+            store,
+            lines,
+            delivery,
+            payment,
+            subtotal,
+            delivery_cost,
+            discount: None,
+            tax,
+            total,
+        })
     }
 }
 
@@ -128,6 +149,12 @@ pub enum QuoteChange {
 }
 
 impl QuoteLine {
+    /// What `lines` cost together.
+    pub fn sum(lines: &[Self], currency: Currency) -> Result<Money, MoneyError> {
+        let zero = Money::zero(currency);
+        lines.iter().try_fold(zero, |sum, line| sum.plus(line.price.times(line.quantity)?))
+    }
+
     /// The title with the options, such as `Tee (Red, M)`.
     pub fn label(&self) -> String {
         crate::label(&self.title, &self.options)
@@ -182,6 +209,7 @@ impl QuoteTerms {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Tax;
 
     fn usd(major: &str) -> Money {
         Money::from_major(major.parse().unwrap(), Currency::USD).unwrap()
@@ -195,6 +223,7 @@ mod tests {
         let line = QuoteLine {
             product: ProductId(1),
             variant: VariantId(1),
+            stock_id: VariantId(1),
             product_source_id: "1".into(),
             variant_source_id: "1".into(),
             sku: None,
@@ -211,13 +240,13 @@ mod tests {
     #[test]
     fn added_tax_covers_goods_and_delivery() {
         let quote = quote(2, "8.875", false);
-        assert_eq!((quote.tax.unwrap().1, quote.total), (usd("3.99"), usd("48.97")));
+        assert_eq!((quote.tax.unwrap().amount, quote.total), (usd("3.99"), usd("48.97")));
     }
 
     #[test]
     fn included_tax_leaves_the_total_alone() {
         let quote = quote(2, "21", true);
-        assert_eq!((quote.tax.unwrap().1, quote.total), (usd("7.81"), usd("44.98")));
+        assert_eq!((quote.tax.unwrap().amount, quote.total), (usd("7.81"), usd("44.98")));
     }
 
     #[test]

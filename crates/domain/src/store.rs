@@ -1,9 +1,12 @@
 //! What a store offers besides its products: delivery, payment, tax and policies.
 
+use jiff::tz::TimeZone;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use crate::{Attributes, Currency, Money, StoreId};
+use crate::{
+    Attributes, Currency, LinkTemplate, Money, OrderRecord, OrderStatus, PaymentStatus, StoreId,
+};
 
 /// The id of the delivery and payment method of a store that names none.
 pub const ARRANGED_ID: &str = "arranged";
@@ -30,9 +33,17 @@ pub struct Store {
     pub max_quantity: u32,
     /// Whether shoppers who have not signed in may order.
     pub guest_orders: bool,
+    /// The page on which an order is paid. Its blanks are [`Self::PAYMENT_BLANKS`].
+    pub payment_link: Option<LinkTemplate>,
+    /// Where its days begin and end.
+    pub time_zone: TimeZone,
 }
 
 impl Store {
+    /// What a payment link may hold.
+    pub const PAYMENT_BLANKS: [&str; 5] =
+        ["orderId", "storeOrderId", "platformId", "total", "currency"];
+
     /// A store whose delivery and payment are arranged after the order.
     pub fn new(id: StoreId, currency: Currency) -> Self {
         Self {
@@ -45,7 +56,27 @@ impl Store {
             policies: Attributes::new(),
             max_quantity: 99,
             guest_orders: true,
+            payment_link: None,
+            time_zone: TimeZone::UTC,
         }
+    }
+
+    /// Whether any of its delivery methods has a price, which is then in its currency.
+    pub fn prices_its_delivery(&self) -> bool {
+        self.delivery.iter().any(|method| method.price.and_then(Money::non_zero).is_some())
+    }
+
+    /// Where `order` is paid, as long as there is something to pay and the link can be made.
+    pub fn payment_url(&self, order: &OrderRecord) -> Option<String> {
+        let is_due = order.status != OrderStatus::Cancelled
+            && order.payment.status.is_none_or(|status| status == PaymentStatus::Pending);
+        self.payment_link.as_ref().filter(|_| is_due)?.fill(|blank| match blank {
+            "orderId" => Some(order.id()),
+            "storeOrderId" => Some(order.in_store.as_ref()?.number.clone()),
+            "platformId" => Some(order.in_store.as_ref()?.id.clone()),
+            "total" => Some(order.total.major().to_string()),
+            _ => Some(order.total.currency().to_string()),
+        })
     }
 
     /// The id and name of each delivery method.

@@ -1,6 +1,7 @@
 //! Reduces text from catalogs and shoppers to one capped, plain line.
 
 use html5gum::{DefaultEmitter, Token, Tokenizer};
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 /// Tags that may stand inside a word.
 const INLINE_TAGS: [&[u8]; 9] = [b"a", b"b", b"em", b"i", b"span", b"strong", b"sub", b"sup", b"u"];
@@ -62,6 +63,24 @@ pub fn line(text: &str, max_chars: usize) -> String {
         line.push(c);
     }
     line
+}
+
+/// `text` for comparing: in lower case and without accents, so that `Jose` finds `José`.
+pub fn folded(text: &str) -> String {
+    text.nfkd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase).collect()
+}
+
+/// A number or a code as people type it, reduced to what matters: `#ORD-004` is `ord4`.
+pub fn code(text: &str) -> String {
+    let mut code = String::new();
+    let mut chars = text.chars().filter(|c| c.is_alphanumeric()).peekable();
+    while let Some(c) = chars.next() {
+        let is_padding = c == '0'
+            && !code.ends_with(|last: char| last.is_ascii_digit())
+            && chars.peek().is_some_and(char::is_ascii_digit);
+        code.extend(c.to_lowercase().filter(|_| !is_padding));
+    }
+    code
 }
 
 /// Characters that can reorder text or hide it from a person while a model still reads it.

@@ -33,7 +33,7 @@ enum Way {
 impl Asker {
     pub(crate) fn of(
         context: &RequestContext<RoleServer>,
-        transport: Transport,
+        transport: &Transport,
         answers: Option<InputResponses>,
     ) -> Option<Self> {
         let ability = context.client_capabilities()?.elicitation?;
@@ -45,8 +45,8 @@ impl Asker {
                 answers: answers.unwrap_or_default(),
                 question: Arc::default(),
             })),
-            Transport::Stdio => Some(Self(Way::DuringTheCall(context.peer.clone()))),
-            Transport::Http => None,
+            Transport::Stdio(_) => Some(Self(Way::DuringTheCall(context.peer.clone()))),
+            Transport::Http(_) => None,
         }
     }
 

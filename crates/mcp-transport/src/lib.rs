@@ -1,14 +1,22 @@
 //! How do tools reach a client? A [`Toolbox`] gives them the conventions that they all share, and
-//! is served over stdio or stateless Streamable HTTP. Nothing here knows about commerce.
+//! is served over stdio or stateless Streamable HTTP, where credentials are checked and rates
+//! limited. Nothing here knows about commerce.
 
 mod arguments;
 mod asking;
+mod call_log;
+mod caller;
 mod handler;
 mod http;
 mod schema;
 mod toolbox;
 
 pub use asking::Asker;
+pub use call_log::Observer;
+pub use caller::{Caller, Grant, Identity};
 pub use handler::serve_stdio;
-pub use http::{HttpOptions, serve_http};
-pub use toolbox::{Caller, Effect, Origin, Reply, ToolError, ToolSpec, Toolbox, UnknownTool};
+pub use http::{
+    Access, Anonymous, Credentials, CredentialsUnavailable, Endpoint, HttpOptions, IMPERSONATE,
+    Issuer, Rates, router, serve_http,
+};
+pub use toolbox::{App, Effect, Listing, Reply, ToolError, ToolSpec, Toolbox, UnknownTool};

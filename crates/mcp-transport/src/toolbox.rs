@@ -9,30 +9,11 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value, json};
 
 use crate::{
-    Asker, arguments,
+    Caller, Observer,
+    arguments::{self, Conformed},
+    call_log,
     schema::{self, IGNORED_ARGUMENTS},
 };
-
-/// What the transport knows of who calls.
-#[derive(Debug, Clone)]
-pub struct Caller {
-    /// Where the call comes from.
-    pub origin: Origin,
-    /// How to ask their user, if their client can.
-    pub asker: Option<Asker>,
-}
-
-/// Where a call comes from.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Origin {
-    /// The user who started the process, over stdio or the command line.
-    Local,
-    /// Anyone, over HTTP.
-    Remote {
-        /// The `Mcp-Session-Id` that they sent. Nothing has checked it.
-        session: Option<String>,
-    },
-}
 
 /// How a tool presents itself.
 #[derive(Debug, Clone, Copy)]
@@ -109,10 +90,24 @@ pub struct UnknownTool(String);
 type Outcome = Result<Reply<Value>, ToolError>;
 type Handler = Box<dyn Fn(Caller, Map<String, Value>) -> BoxFuture<'static, Outcome> + Send + Sync>;
 
-struct Entry {
+/// A tool in a toolbox.
+pub struct Listing {
     tool: Tool,
     effect: Effect,
+    scope: Option<&'static str>,
     handler: Handler,
+}
+
+/// An MCP App: a page in which a host shows the results of tools.
+pub struct App {
+    /// Its `ui://` address.
+    pub uri: &'static str,
+    /// What a host calls it.
+    pub name: &'static str,
+    /// The whole page.
+    pub html: &'static str,
+    /// The origins that it loads pictures from. It may load nothing else.
+    pub image_origins: Box<dyn Fn() -> BoxFuture<'static, Vec<String>> + Send + Sync>,
 }
 
 /// The tools of one server.
@@ -120,13 +115,25 @@ pub struct Toolbox {
     pub(crate) name: &'static str,
     pub(crate) instructions: &'static str,
     pub(crate) new_session: Option<Box<dyn Fn() -> String + Send + Sync>>,
-    entries: Vec<Entry>,
+    pub(crate) app: Option<App>,
+    logged_arguments: &'static [&'static str],
+    observer: Option<Arc<dyn Observer>>,
+    entries: Vec<Listing>,
 }
 
 impl Toolbox {
     /// An empty toolbox. `instructions` tell a model how the tools fit together.
     pub fn new(name: &'static str, instructions: &'static str) -> Self {
-        Self { name, instructions, new_session: None, entries: Vec::new() }
+        let entries = Vec::new();
+        Self {
+            name,
+            instructions,
+            new_session: None,
+            app: None,
+            logged_arguments: &[],
+            observer: None,
+            entries,
+        }
     }
 
     /// Gives each HTTP client that sends `initialize` an `Mcp-Session-Id` from `mint`.
@@ -134,12 +141,28 @@ impl Toolbox {
         Self { new_session: Some(Box::new(mint)), ..self }
     }
 
+    /// Serves `app` as a resource.
+    pub fn with_app(self, app: App) -> Self {
+        Self { app: Some(app), ..self }
+    }
+
+    /// Lets the call log show the text of these arguments, which are ids and choices.
+    pub fn logging(self, logged_arguments: &'static [&'static str]) -> Self {
+        Self { logged_arguments, ..self }
+    }
+
+    /// Tells `observer` of every call.
+    pub fn observe(&mut self, observer: Arc<dyn Observer>) {
+        self.observer = Some(observer);
+    }
+
     /// Adds a tool. Its schemas come from its types, and its arguments are checked against theirs.
     pub fn add<A, R, F>(
         &mut self,
         spec: ToolSpec,
         run: impl Fn(Caller, A) -> F + Send + Sync + 'static,
-    ) where
+    ) -> &mut Listing
+    where
         A: DeserializeOwned + JsonSchema,
         R: Serialize + JsonSchema,
         F: Future<Output = Result<Reply<R>, ToolError>> + Send + 'static,
@@ -168,36 +191,97 @@ impl Toolbox {
             }
             .boxed()
         };
-        self.entries.push(Entry { tool, effect, handler: Box::new(handler) });
+        self.entries.push_mut(Listing { tool, effect, scope: None, handler: Box::new(handler) })
     }
 
-    /// The tools, as `tools/list` gives them.
-    pub fn tools(&self) -> impl Iterator<Item = &Tool> {
-        self.entries.iter().map(|entry| &entry.tool)
+    /// The tools that `caller` may call, as `tools/list` gives them.
+    pub fn tools(&self, caller: &Caller) -> impl Iterator<Item = &Tool> {
+        self.entries.iter().filter(|entry| entry.admits(caller)).map(|entry| &entry.tool)
     }
 
-    /// Calls the tool `name`.
+    /// Calls the tool `name`. One that `caller` may not call is, to them, not there.
     pub async fn call(
         &self,
         name: &str,
         caller: Caller,
         arguments: Map<String, Value>,
     ) -> Result<Outcome, UnknownTool> {
-        let Some(entry) = self.entries.iter().find(|entry| entry.tool.name == name) else {
+        self.call_if(Ok(()), name, caller, arguments).await
+    }
+
+    /// A call that is not `admitted` is logged like any other.
+    pub(crate) async fn call_if(
+        &self,
+        admitted: Result<(), ToolError>,
+        name: &str,
+        caller: Caller,
+        arguments: Map<String, Value>,
+    ) -> Result<Outcome, UnknownTool> {
+        let (started, nothing) = (Instant::now(), Map::new());
+        let entry = self.entries.iter().find(|entry| entry.tool.name == name);
+        let Some(entry) = entry.filter(|entry| entry.admits(&caller)) else {
+            let known = entry.map_or("?", |entry| &entry.tool.name);
+            self.record(
+                call_log::Entry::new(&caller, &nothing, &[]),
+                known,
+                "unknown_tool",
+                started,
+            );
             return Err(UnknownTool(
-                self.tools().map(|tool| &*tool.name).collect::<Vec<_>>().join(", "),
+                Vec::from_iter(self.tools(&caller).map(|it| &*it.name)).join(", "),
             ));
         };
-        let started = Instant::now();
-        let outcome = entry.call(caller, arguments).await;
-        let code = outcome.as_ref().map_or_else(|error| error.code, |_| "ok");
-        tracing::debug!("{name}: {code} in {:?}", started.elapsed());
+        let read = admitted.and_then(|()| entry.read(arguments));
+        let logged = read.as_ref().map_or(&nothing, |read| &read.known);
+        let logged = call_log::Entry::new(&caller, logged, self.logged_arguments);
+        let outcome = async {
+            let Conformed { known, unknown } = read?;
+            let mut reply = (entry.handler)(caller, known).await?;
+            if let Value::Object(body) = &mut reply.body {
+                body.insert(IGNORED_ARGUMENTS.into(), unknown.into());
+            }
+            Ok::<_, ToolError>(reply)
+        };
+        let outcome = outcome.await;
+        self.record(
+            logged,
+            name,
+            outcome.as_ref().map_or_else(|error| error.code, |_| "ok"),
+            started,
+        );
         Ok(outcome)
+    }
+
+    fn record(&self, entry: call_log::Entry, tool: &str, outcome: &'static str, started: Instant) {
+        let took = started.elapsed();
+        entry.write(tool, outcome, took);
+        self.observer.iter().for_each(|observer| observer.called(tool, outcome, took));
     }
 }
 
-impl Entry {
-    async fn call(&self, caller: Caller, given: Map<String, Value>) -> Outcome {
+impl Listing {
+    /// Only a caller with `scope` sees the tool, or can call it.
+    pub fn needs(&mut self, scope: &'static str) {
+        self.scope = Some(scope);
+    }
+
+    /// A host shows the tool's results in the app at `uri`.
+    pub fn shown_in(&mut self, uri: &str) {
+        self.tool.meta =
+            Some(MetaObject(Map::from_iter([("ui".into(), json!({ "resourceUri": uri }))])));
+    }
+
+    /// A host lets the app at `uri` call the tool, and hides it from the model.
+    pub fn only_for(&mut self, uri: &str) {
+        let ui = json!({ "resourceUri": uri, "visibility": ["app"] });
+        self.tool.meta = Some(MetaObject(Map::from_iter([("ui".into(), ui)])));
+    }
+
+    fn admits(&self, caller: &Caller) -> bool {
+        self.scope.is_none_or(|scope| caller.has_scope(scope))
+    }
+
+    fn read(&self, given: Map<String, Value>) -> Result<Conformed, ToolError> {
         let read = arguments::conform(&self.tool.input_schema, given);
         let read = read.map_err(|problem| ToolError::invalid_arguments(&problem))?;
         if self.effect == Effect::MovesMoney && !read.unknown.is_empty() {
@@ -210,11 +294,7 @@ impl Entry {
             );
             return Err(ToolError::invalid_arguments(&problem));
         }
-        let mut reply = (self.handler)(caller, read.known).await?;
-        if let Value::Object(body) = &mut reply.body {
-            body.insert(IGNORED_ARGUMENTS.into(), read.unknown.into());
-        }
-        Ok(reply)
+        Ok(read)
     }
 }
 

@@ -14,8 +14,10 @@ const MAX_LEARNED_PER_KEY: usize = 10;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Profile {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     preferences: Vec<Preference>,
     /// The code of the language that the shopper last clearly wrote in.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub spoken_language: Option<String>,
 }
 
@@ -101,6 +103,24 @@ impl Profile {
             uses: 1,
             updated_at: now,
         });
+    }
+
+    /// Takes in what is known of the same shopper as a guest. The surer value wins, then the newer.
+    pub fn absorb(&mut self, guest: Self, now: Timestamp) {
+        self.spoken_language = guest.spoken_language.or(self.spoken_language.take());
+        for Preference { key, value, source, uses, updated_at } in guest.preferences {
+            let is_newer = |own: &Preference| {
+                own.key == key && own.source == Source::Explicit && own.updated_at > updated_at
+            };
+            match source {
+                Source::Purchase => {
+                    (0..uses).for_each(|_| self.learn(key.clone(), value.clone(), updated_at))
+                }
+                _ if self.preferences.iter().any(is_newer) => {}
+                Source::Explicit => drop(self.save(key, value, None, now)),
+                Source::Inferred(confidence) => drop(self.save(key, value, Some(confidence), now)),
+            }
+        }
     }
 
     /// Drops every value of `key`, and says whether there was any.

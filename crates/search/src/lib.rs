@@ -33,7 +33,7 @@ mod vectors;
 pub use index::{Index, IndexBuilder, IndexError};
 pub use intent::Intent;
 pub use options::{same_option_name, same_option_value};
-pub use request::{Request, Sort, Taste};
+pub use request::{Request, Sort, Taste, Waived};
 pub use results::{Facet, Hit, Limit, Match, NearMiss, Results};
 pub use subject::{Article, Subject};
 pub use vectors::{Meaning, Vector, Vectors};

@@ -33,6 +33,8 @@ pub struct Request {
     pub usual_size: Option<String>,
     /// What the shopper likes.
     pub taste: Taste,
+    /// What the query states but is not to be held to.
+    pub waived: Waived,
     /// How many hits to pass over.
     pub offset: usize,
     /// How many hits to return.
@@ -44,6 +46,17 @@ impl Request {
     pub fn new(query: impl Into<String>) -> Self {
         Self { query: query.into(), limit: 10, ..Self::default() }
     }
+}
+
+/// The parts of a query that its shopper has since taken back.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[allow(missing_docs, reason = "the fields are those of an `Intent`")]
+pub struct Waived {
+    pub price: bool,
+    pub sort: bool,
+    pub colors: bool,
+    pub sizes: bool,
+    pub excluded: bool,
 }
 
 /// What raises a hit in the order of relevance, and excludes none.

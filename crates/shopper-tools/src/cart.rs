@@ -5,7 +5,8 @@ use std::num::NonZeroU32;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use shopwright_mcp_transport::{Effect, ToolSpec};
+use serde_json::Map;
+use shopwright_mcp_transport::{Effect, Reply, ToolSpec};
 use shopwright_shopping::{CartView, Item, LineRef, LineView, ProductRef};
 
 use crate::registry::{Failure, NoArguments, Outcome, Visit, pairs, sentences};
@@ -189,7 +190,12 @@ pub(crate) async fn clear(visit: Visit, _: NoArguments) -> Outcome<Body> {
 
 async fn reply(visit: &Visit, cart: CartView) -> Outcome<Body> {
     let notices = sentences(&cart.notices, visit.language().await);
-    let lines = cart.lines.into_iter().map(|LineView { line, price, in_stock }| Line {
+    let images = cart
+        .lines
+        .iter()
+        .filter_map(|view| Some((view.line.product.to_string(), view.image.clone()?)));
+    let meta = Map::from_iter([("shopwright/images".into(), images.collect())]);
+    let lines = cart.lines.into_iter().map(|LineView { line, price, in_stock, .. }| Line {
         line: line.number,
         line_key: line.variant.to_string(),
         product_id: line.product.to_string(),
@@ -208,5 +214,5 @@ async fn reply(visit: &Visit, cart: CartView) -> Outcome<Body> {
         total: total.to_f64(),
         currency: total.currency().code(),
     });
-    Ok(Body { lines: lines.collect(), totals: totals.collect(), notices }.into())
+    Ok(Reply { body: Body { lines: lines.collect(), totals: totals.collect(), notices }, meta })
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use shopwright_domain::{ConfirmedBy, Recipient};
-use shopwright_mcp_transport::{Effect, ToolSpec};
+use shopwright_mcp_transport::{Effect, Reply, ToolSpec};
 use shopwright_shopping::{
     Checkout, CheckoutForm, Confirmation, Consent, Goods, Language, Preview, Shop,
 };
@@ -171,10 +171,10 @@ pub(crate) async fn buy(visit: Visit, goods: Goods, arguments: Arguments) -> Out
             shop.decline(shopper, &asked).await?
         };
     }
-    Ok(body(shop, checkout, language).into())
+    Ok(reply(shop, checkout, language))
 }
 
-fn body(shop: &Shop, checkout: Checkout, language: Language) -> Body {
+pub(crate) fn reply(shop: &Shop, checkout: Checkout, language: Language) -> Reply<Body> {
     let message = checkout.message().render(language);
     let body = match checkout {
         Checkout::NeedsDetails(missing) => {
@@ -190,11 +190,13 @@ fn body(shop: &Shop, checkout: Checkout, language: Language) -> Body {
             status: "placed",
             recipient: orders.first().map(|placed| (&placed.order.recipient).into()),
             gift: orders.first().map(|placed| placed.order.gift),
-            orders: orders.iter().map(|order| Receipt::new(order, language)).collect(),
+            orders: orders.iter().map(|order| Receipt::new(shop, order, language)).collect(),
             ..Body::default()
         },
     };
-    Body { message, ..body }
+    let approval =
+        body.quote_id.iter().map(|id| ("shopwright/approval".into(), shop.approval(id).into()));
+    Reply { meta: approval.collect(), body: Body { message, ..body } }
 }
 
 fn quoted(shop: &Shop, preview: Preview, language: Language) -> Body {
@@ -203,7 +205,7 @@ fn quoted(shop: &Shop, preview: Preview, language: Language) -> Body {
         .terms
         .stores
         .iter()
-        .map(|part| QuotedCost::new(part, shop.store(&part.store), language));
+        .map(|part| QuotedCost::new(part, shop.store(&part.store).as_deref(), language));
     Body {
         stores: stores.collect(),
         quote_id: Some(quote.id),

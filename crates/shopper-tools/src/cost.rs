@@ -3,10 +3,8 @@
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
-use shopwright_domain::{
-    ConfirmedBy, ExportState, Money, OrderStatus, QuoteLine, Store, StoreQuote,
-};
-use shopwright_shopping::{Language, PlacedOrder};
+use shopwright_domain::{Money, QuoteLine, Store, StoreQuote};
+use shopwright_shopping::{Language, Message, PlacedOrder, Shop};
 
 use crate::store::{Delivery, Payment};
 
@@ -20,6 +18,7 @@ struct Cost {
     subtotal: f64,
     /// Null if the total leaves it out.
     delivery: Option<f64>,
+    discount: Option<f64>,
     tax: Option<f64>,
     /// True if the prices hold the tax already.
     tax_included: Option<bool>,
@@ -50,14 +49,19 @@ pub(crate) struct QuotedCost {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Receipt {
     order_id: String,
+    /// The number in the store's own system.
+    store_order_id: Option<String>,
     placed_at: String,
     status: &'static str,
-    /// `user` or `model`.
+    /// `user`, `app` or `model`.
     confirmed_by: &'static str,
     #[serde(flatten)]
     cost: Cost,
-    /// `pending`: recorded here, and not yet in the store's own system.
+    /// `pending`, `unknown`, `exported`, `stuck`, `kept` or `cancelled`.
     export_state: &'static str,
+    /// That, in words.
+    export_note: String,
+    payment_status: Option<&'static str>,
     payment_url: Option<String>,
     tracking: Option<String>,
 }
@@ -78,8 +82,9 @@ impl Cost {
             payment_method: Payment::new(&part.payment, language),
             subtotal: part.subtotal.to_f64(),
             delivery: part.delivery_cost.map(Money::to_f64),
-            tax: part.tax.map(|(_, amount)| amount.to_f64()),
-            tax_included: part.tax.map(|(rule, _)| rule.included),
+            discount: part.discount.map(Money::to_f64),
+            tax: part.tax.map(|tax| tax.amount.to_f64()),
+            tax_included: part.tax.map(|tax| tax.included),
             total: part.total.to_f64(),
             currency: part.total.currency().code(),
         }
@@ -88,8 +93,10 @@ impl Cost {
 
 impl QuotedCost {
     pub(crate) fn new(part: &StoreQuote, store: Option<&Store>, language: Language) -> Self {
-        let deliveries =
-            store.into_iter().flat_map(|store| &store.delivery).filter(|m| **m != part.delivery);
+        let deliveries = store
+            .into_iter()
+            .flat_map(|store| &store.delivery)
+            .filter(|m| m.id != part.delivery.id);
         let payments =
             store.into_iter().flat_map(|store| &store.payment).filter(|m| **m != part.payment);
         Self {
@@ -103,23 +110,20 @@ impl QuotedCost {
 }
 
 impl Receipt {
-    pub(crate) fn new(PlacedOrder { order, export }: &PlacedOrder, language: Language) -> Self {
+    pub(crate) fn new(shop: &Shop, placed: &PlacedOrder, language: Language) -> Self {
+        let PlacedOrder { order, export, record } = placed;
         Self {
             order_id: order.number.to_string(),
+            store_order_id: record.in_store.as_ref().map(|known| known.number.clone()),
             placed_at: format!("{:.0}", order.placed_at),
-            status: match order.status {
-                OrderStatus::Pending => "pending",
-            },
-            confirmed_by: match order.confirmed_by {
-                ConfirmedBy::User => "user",
-                ConfirmedBy::Model => "model",
-            },
+            status: record.status.into(),
+            confirmed_by: order.confirmed_by.into(),
             cost: Cost::new(&order.purchase, language),
-            export_state: match export {
-                ExportState::Pending => "pending",
-            },
-            payment_url: None,
-            tracking: None,
+            export_state: export.into(),
+            export_note: Message::export_note(placed).render(language),
+            payment_status: record.payment.status.map(Into::into),
+            payment_url: shop.payment_url(placed),
+            tracking: record.shipment.tracking.clone(),
         }
     }
 }

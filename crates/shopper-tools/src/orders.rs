@@ -99,6 +99,6 @@ pub(crate) async fn list(visit: Visit, arguments: ListArguments) -> Outcome<List
         None => visit.shop.orders(&visit.shopper, limit, offset).await?,
     };
     let language = visit.language().await;
-    let orders = orders.iter().map(|order| Receipt::new(order, language)).collect();
+    let orders = orders.iter().map(|order| Receipt::new(&visit.shop, order, language)).collect();
     Ok(ListBody { orders, total, limit, offset }.into())
 }

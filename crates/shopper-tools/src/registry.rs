@@ -5,7 +5,9 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use shopwright_domain::ShopperId;
-use shopwright_mcp_transport::{Asker, Caller, Origin, Reply, ToolError, ToolSpec, Toolbox};
+use shopwright_mcp_transport::{
+    Asker, Caller, Grant, Identity, Listing, Reply, ToolError, ToolSpec, Toolbox,
+};
 use shopwright_shopping::{Arrival, Language, Message, Shop, ShopError, Shopper};
 
 pub(crate) struct Registry {
@@ -56,7 +58,8 @@ impl Registry {
         spec: ToolSpec,
         arrival: fn(&A) -> Arrival,
         run: fn(Visit, A) -> F,
-    ) where
+    ) -> &mut Listing
+    where
         A: DeserializeOwned + JsonSchema + Send + 'static,
         R: Serialize + JsonSchema + Send,
         F: Future<Output = Outcome<R>> + Send + 'static,
@@ -67,25 +70,28 @@ impl Registry {
             async move {
                 let (token, arrival) =
                     (arguments.session_token.as_deref(), arrival(&arguments.own));
-                let shopper = match caller.origin {
-                    Origin::Local => shop.known_shopper(local).await,
-                    Origin::Remote { session } => {
-                        shop.guest(token, session.as_deref(), arrival).await
+                let shopper = match (&caller.identity, caller.session.as_deref()) {
+                    (Identity::Local(_), _) => shop.known_shopper(local).await,
+                    (Identity::Holder(Grant { subject: Some(subject), .. }), session) => {
+                        shop.signed_in(subject, token, session).await
                     }
+                    (_, session) => shop.guest(token, session, arrival).await,
                 };
                 let shopper = shopper
                     .map_err(|error| Failure::Shop(error).into_error(Language::default()))?;
                 let session_token = shopper.guest_token().map(String::from);
                 let visit = Visit { shop, shopper, asker: caller.asker };
                 let failure = match run(visit.clone(), arguments.own).await {
-                    Ok(Reply { body, meta }) => {
+                    Ok(Reply { body, mut meta }) => {
+                        // The storefront is opened with a result, and must know of what.
+                        meta.insert("shopwright/tool".into(), spec.name.into());
                         return Ok(Reply { body: WithSession { own: body, session_token }, meta });
                     }
                     Err(failure) => failure,
                 };
                 Err(failure.into_error(visit.language().await))
             }
-        });
+        })
     }
 }
 

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use shopwright_domain::{Money, text};
 use shopwright_mcp_transport::{Effect, Reply, ToolSpec};
-use shopwright_search::{Facet, Hit, Intent, Limit, Match, Request, Sort};
+use shopwright_preferences::Key;
+use shopwright_search::{Facet, Hit, Intent, Limit, Match, Request, Results, Sort, Waived};
 use shopwright_shopping::{Personal, SearchMode};
 
 use crate::registry::{Failure, Outcome, Visit, pairs, sentences};
@@ -157,7 +158,17 @@ struct Card {
     rating: Option<f64>,
 }
 
-pub(crate) async fn run(Visit { shop, shopper, .. }: Visit, arguments: Arguments) -> Outcome<Body> {
+pub(crate) async fn run(visit: Visit, arguments: Arguments) -> Outcome<Body> {
+    without(visit, arguments, Waived::default(), Vec::new()).await
+}
+
+/// A search that leaves out the `waived` parts of its query, and the `unwanted` preferences.
+pub(crate) async fn without(
+    Visit { shop, shopper, .. }: Visit,
+    arguments: Arguments,
+    waived: Waived,
+    unwanted: Vec<Key>,
+) -> Outcome<Body> {
     let attributes = pairs(&arguments.attributes);
     if attributes.iter().any(|(name, value)| name.is_empty() || value.is_empty()) {
         return Err(Failure::Arguments("Each of attributes must look like color=red."));
@@ -174,16 +185,17 @@ pub(crate) async fn run(Visit { shop, shopper, .. }: Visit, arguments: Arguments
         sort: arguments.sort.map(Sort::from),
         offset: arguments.offset.unwrap_or(0),
         limit: arguments.limit.unwrap_or(10),
+        waived,
         ..Request::new(arguments.query.unwrap_or_default())
     };
     let personal = if arguments.use_preferences == Some(false) {
         Personal::WithoutPreferences
     } else {
-        Personal::WithPreferences
+        Personal::WithoutSome(unwanted)
     };
     let found = shop.search(&shopper, &request, personal).await?;
     let results = found.results;
-    let meta = for_interface(&results.hits, &results.facets);
+    let meta = for_interface(&results);
     let choices = results.hits.into_iter().zip(request.offset + 1..).map(|(hit, choice)| Choice {
         choice,
         r#match: match hit.matched {
@@ -243,12 +255,17 @@ fn brief(facets: Vec<Facet>) -> IndexMap<String, IndexMap<String, u32>> {
     briefs.filter(|(_, values)| !values.is_empty()).collect()
 }
 
-fn for_interface(hits: &[Hit], facets: &[Facet]) -> Map<String, Value> {
-    let images = hits.iter().filter_map(|hit| Some((hit.id.to_string(), hit.image.clone()?)));
+fn for_interface(Results { hits, near_misses, facets, .. }: &Results) -> Map<String, Value> {
+    let shown = || hits.iter().chain(near_misses.iter().map(|miss| &miss.product));
+    let former_prices = shown().filter_map(|hit| {
+        Some((hit.former_price?.to_f64(), hit.id)).map(|(price, id)| (id.to_string(), price))
+    });
+    let images = shown().filter_map(|hit| Some((hit.id.to_string(), hit.image.clone()?)));
     let facets =
         facets.iter().map(|facet| (facet.name.clone(), Value::from_iter(facet.values.clone())));
     Map::from_iter([
         ("shopwright/images".into(), images.collect()),
+        ("shopwright/formerPrices".into(), former_prices.collect()),
         ("shopwright/facets".into(), facets.collect()),
     ])
 }

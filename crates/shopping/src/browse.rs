@@ -4,6 +4,8 @@ use shopwright_domain::{Product, Stock, Store, StoreId};
 
 use crate::{Message, Shop, ShopError, offers::Offers};
 
+const MAX_IMAGE_ORIGINS: usize = 100;
+
 /// A product as it can be bought now.
 #[derive(Debug, Clone)]
 pub struct ProductView {
@@ -36,11 +38,20 @@ impl Shop {
             let product = self.product_named(&mut connection, reference).await?;
             let offers = Offers::of(&mut connection, [product.clone()]).await?;
             let stock =
-                product.variants_by_id().map(|(id, variant)| offers.stock(id, variant)).collect();
+                product.variants.iter().map(|variant| offers.stock(&product, variant)).collect();
             let staleness = snapshot.staleness([&product.store].into_iter());
             views.push(ProductView { product, stock, staleness });
         }
         Ok(views)
+    }
+
+    /// The origins of the catalog's pictures, as far as a content security policy can name them.
+    pub async fn image_origins(&self) -> Vec<String> {
+        let Ok(snapshot) = self.snapshot().await else { return Vec::new() };
+        let is_plain =
+            |origin: &&str| origin.chars().all(|c| c.is_ascii_alphanumeric() || ":/.-".contains(c));
+        let origins = snapshot.index.image_origins().into_iter().filter(is_plain);
+        origins.take(MAX_IMAGE_ORIGINS).map(String::from).collect()
     }
 
     /// One store, or all of them.
@@ -50,7 +61,7 @@ impl Shop {
         let views = stores.map(|(id, connected)| {
             let categories = snapshot.index.categories(id).into_iter();
             StoreView {
-                store: connected.store.clone(),
+                store: self.catalog.completed(&connected.store),
                 categories: categories.map(|(path, count)| (path.join(" > "), count)).collect(),
                 staleness: snapshot.staleness([id].into_iter()),
             }

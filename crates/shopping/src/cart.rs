@@ -75,6 +75,8 @@ pub struct LineView {
     pub price: Option<(Money, Money)>,
     /// Whether all its units can be had.
     pub in_stock: bool,
+    /// Its product's main picture.
+    pub image: Option<String>,
 }
 
 impl Shop {
@@ -170,7 +172,7 @@ impl Shop {
             price_when_added: price,
             for_someone_else,
         };
-        self.check_quantity(&line, held, offers.stock(id, variant))?;
+        self.check_quantity(&line, held, offers.stock(&product, variant))?;
         let number = cart.put(line);
         Ok(message!("line_added", quantity = item.quantity, item = item_label, line = number))
     }
@@ -240,7 +242,7 @@ impl Shop {
     }
 
     fn check_quantity(&self, line: &CartLine, held: u32, stock: Stock) -> Result<(), ShopError> {
-        let limit = self.store(&line.store).map_or(0, |store| store.max_quantity);
+        let limit = self.stores.get(&line.store).map_or(0, |it| it.store.max_quantity);
         let (stock, item) = (stock.covers(line.quantity), line.label());
         if stock < line.quantity.min(limit) {
             Err(Code::OutOfStock.because(message!(
@@ -274,12 +276,14 @@ impl Shop {
         let (mut lines, mut totals, mut notices) =
             (Vec::new(), IndexMap::new(), Vec::from_iter(done));
         for line in cart.lines() {
-            let mut view = LineView { line: line.clone(), price: None, in_stock: false };
+            let mut view =
+                LineView { line: line.clone(), price: None, in_stock: false, image: None };
             if let Some(offer) = offers.for_line(line) {
                 let (sum, currency) = (offer.price.times(line.quantity)?, offer.price.currency());
                 let total =
                     totals.entry((line.store.clone(), currency)).or_insert(Money::zero(currency));
                 *total = total.plus(sum)?;
+                view.image = offer.product.images.first().cloned();
                 view.price = Some((offer.price, sum));
                 view.in_stock = offer.stock.covers(line.quantity) == line.quantity;
             }

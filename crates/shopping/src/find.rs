@@ -50,10 +50,12 @@ pub struct Found {
 }
 
 /// Whether a search takes the shopper's preferences into account.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Personal {
     /// Those that fit are applied.
     WithPreferences,
+    /// Likewise, except for these.
+    WithoutSome(Vec<Key>),
     /// None is applied.
     WithoutPreferences,
 }
@@ -82,7 +84,7 @@ impl Shop {
         for _ in 0..ATTEMPTS {
             let cached = self.cached_profile(shopper).await?;
             let (profile, revision) = &*cached;
-            let mut found = self.search_as(&snapshot, request, profile, personal).await?;
+            let mut found = self.search_as(&snapshot, request, profile, &personal).await?;
             let page = self.page(request, &found.results);
             if !self.storage.save_page(&shopper.id, *revision, &page).await? {
                 self.recent_shoppers.drop_profile(shopper);
@@ -109,13 +111,16 @@ impl Shop {
         snapshot: &Snapshot,
         request: &Request,
         profile: &Profile,
-        personal: Personal,
+        personal: &Personal,
     ) -> Result<Found, ShopError> {
         let language = profile.language(Timestamp::now()).map(String::from);
         let request = &Request { language, ..request.clone() };
         let mut enrichment = match personal {
             Personal::WithPreferences => {
-                personalize::enrichment(&snapshot.index, request, profile)?
+                personalize::enrichment(&snapshot.index, request, profile, &[])?
+            }
+            Personal::WithoutSome(keys) => {
+                personalize::enrichment(&snapshot.index, request, profile, keys)?
             }
             Personal::WithoutPreferences => Enrichment::default(),
         };

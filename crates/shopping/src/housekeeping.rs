@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
-use shopwright_storage::Cutoffs;
+use shopwright_storage::{Cutoffs, Quota, Quotas};
 
 use crate::{Shop, ShopError, identity::GUEST_IDLE_LIMIT};
 
@@ -11,11 +11,17 @@ use crate::{Shop, ShopError, identity::GUEST_IDLE_LIMIT};
 const QUOTES_KEPT: SignedDuration = SignedDuration::from_hours(1);
 const SEARCHES_KEPT: SignedDuration = SignedDuration::from_hours(24);
 const FIRST_PRUNE: Duration = Duration::from_secs(20);
-const PRUNE_INTERVAL: Duration = Duration::from_secs(15 * 60);
+const PRUNE_INTERVAL: Duration = Duration::from_mins(1);
+const QUOTAS: Quotas = Quotas {
+    searches: Quota { per_shopper: 200, per_tenant: 500_000 },
+    quotes: Quota { per_shopper: 20, per_tenant: 20_000 },
+    keys: Quota { per_shopper: 200, per_tenant: 200_000 },
+    guests: 0,
+};
 
 impl Shop {
-    /// Deletes the quotes, searches, idempotency keys and guests that are too old as of `now`, and
-    /// says how many rows that was. [`Self::keep_fresh`] does it regularly.
+    /// Deletes the quotes, searches, idempotency keys and guests that are too old as of `now` or too
+    /// many, and says how many rows that was. [`Self::keep_fresh`] does it regularly.
     pub async fn prune(&self, now: Timestamp) -> Result<usize, ShopError> {
         let before = |age| now.saturating_sub(age).unwrap_or(Timestamp::MIN);
         let cutoffs = Cutoffs {
@@ -25,7 +31,9 @@ impl Shop {
         };
         let mut transaction = self.storage.begin().await?;
         let pruned = transaction.prune(cutoffs).await;
-        Ok(transaction.finish(pruned).await?)
+        let pruned = transaction.finish(pruned).await?;
+        Ok(pruned
+            + self.storage.trim(Quotas { guests: self.settings.max_guests, ..QUOTAS }).await?)
     }
 
     pub(crate) async fn keep_pruning(&self) {

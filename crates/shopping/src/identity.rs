@@ -1,5 +1,5 @@
-//! Who the shopper is. Never what a model says: either the process's own user, or the holder of a
-//! token that this server minted.
+//! Who the shopper is. Never what a model says: the process's own user, someone whom a credential
+//! vouches for, or the holder of a token that this server minted.
 
 use std::{sync::Arc, time::Duration};
 
@@ -17,7 +17,7 @@ pub(crate) const GUEST_IDLE_LIMIT: SignedDuration = SignedDuration::from_hours(9
 /// A visit is written down at most this often.
 const VISIT_PRECISION: SignedDuration = SignedDuration::from_hours(12);
 const TOKEN_BYTES: usize = 15;
-const SESSION_TAG_BYTES: usize = 10;
+const TAG_BYTES: usize = 10;
 
 /// A shopper whose identity has been checked.
 #[derive(Debug, Clone)]
@@ -47,10 +47,14 @@ impl Shopper {
 
     /// Only the token's digest is stored, as the guest's id.
     fn guest(token: String) -> Self {
-        let digest: [u8; 32] = Sha256::digest(&token).into();
-        let id = ShopperId::from_bytes(std::array::from_fn(|place| digest[place]));
-        Self { id, token: Some(GuestToken(token)) }
+        Self { id: id_of(&[b"guest ", token.as_bytes()]), token: Some(GuestToken(token)) }
     }
+}
+
+/// Each kind of shopper has a prefix of its own, so that no token spells a signed-in shopper.
+fn id_of(parts: &[&[u8]]) -> ShopperId {
+    let digest: [u8; 32] = Sha256::digest(parts.concat()).into();
+    ShopperId::from_bytes(std::array::from_fn(|place| digest[place]))
 }
 
 /// What to do with a caller who is nobody yet.
@@ -70,7 +74,8 @@ pub(crate) type CachedProfile = Arc<(Profile, i64)>;
 
 impl RecentShoppers {
     pub(crate) fn new() -> Self {
-        let lifetime = Duration::from_secs(12 * 60 * 60);
+        // Short, since another process may forget a guest.
+        let lifetime = Duration::from_mins(1);
         Self(Cache::builder().max_capacity(500).time_to_live(lifetime).build())
     }
 
@@ -89,6 +94,45 @@ impl Shop {
         Ok(shopper)
     }
 
+    /// The shopper whom a credential names as `subject`. If they were until now the guest of
+    /// `token` or `session`, they keep what that guest had.
+    pub async fn signed_in(
+        &self,
+        subject: &str,
+        token: Option<&str>,
+        session: Option<&str>,
+    ) -> Result<Shopper, ShopError> {
+        let shopper = self.known_shopper(id_of(&[b"subject ", subject.as_bytes()])).await?;
+        if let Some(guest) = self.guest_named(token, session) {
+            self.adopt(&shopper, &guest).await?;
+        }
+        Ok(shopper)
+    }
+
+    fn guest_named(&self, token: Option<&str>, session: Option<&str>) -> Option<Shopper> {
+        let of_session = || session.and_then(|session| self.token_of_session(session));
+        token.map(|token| token.trim().to_owned()).or_else(of_session).map(Shopper::guest)
+    }
+
+    /// What shows that a confirmation of `quote_id` comes from where only the shopper can answer.
+    pub fn approval(&self, quote_id: &str) -> String {
+        self.tag("approval", quote_id)
+    }
+
+    /// Whether `approval` is [`Self::approval`] of `quote_id`.
+    pub fn is_approval(&self, quote_id: &str, approval: &str) -> bool {
+        self.is_tag("approval", quote_id, approval)
+    }
+
+    fn tag(&self, purpose: &str, text: &str) -> String {
+        BASE32_DNSSEC.encode(&self.mac(purpose, text).finalize().into_bytes()[..TAG_BYTES])
+    }
+
+    fn is_tag(&self, purpose: &str, text: &str, tag: &str) -> bool {
+        let tag = BASE32_DNSSEC.decode(tag.as_bytes()).ok().filter(|tag| tag.len() == TAG_BYTES);
+        tag.is_some_and(|tag| self.mac(purpose, text).verify_truncated_left(&tag).is_ok())
+    }
+
     /// The guest who holds `token`, or else the one of `session`, from [`Self::new_session`].
     pub async fn guest(
         &self,
@@ -96,9 +140,7 @@ impl Shop {
         session: Option<&str>,
         arrival: Arrival,
     ) -> Result<Shopper, ShopError> {
-        let of_session = || session.and_then(|session| self.token_of_session(session));
-        let guest =
-            token.map(|token| token.trim().to_owned()).or_else(of_session).map(Shopper::guest);
+        let guest = self.guest_named(token, session);
         if let Some(guest) = &guest
             && self.has_visited(guest).await?
         {
@@ -121,16 +163,13 @@ impl Shop {
     /// clients that open a session and never come back to it.
     pub fn new_session(&self) -> String {
         let nonce = random_text();
-        let tag = self.mac("session", &nonce).finalize().into_bytes();
-        format!("{nonce}.{}", BASE32_DNSSEC.encode(&tag[..SESSION_TAG_BYTES]))
+        format!("{nonce}.{}", self.tag("session", &nonce))
     }
 
     /// The token that stands for the same guest as `session`, if that was minted here.
     fn token_of_session(&self, session: &str) -> Option<String> {
-        let (nonce, tag) = session.split_once('.')?;
-        let tag =
-            BASE32_DNSSEC.decode(tag.as_bytes()).ok().filter(|t| t.len() == SESSION_TAG_BYTES)?;
-        self.mac("session", nonce).verify_truncated_left(&tag).ok()?;
+        let (nonce, _) =
+            session.split_once('.').filter(|(nonce, tag)| self.is_tag("session", nonce, tag))?;
         Some(BASE32_DNSSEC.encode(&self.mac("token", nonce).finalize().into_bytes()[..TOKEN_BYTES]))
     }
 

@@ -19,6 +19,7 @@ mod orders;
 mod personalize;
 mod profile;
 mod shop;
+mod sign_in;
 mod variants;
 
 pub use browse::{ProductView, StoreView};

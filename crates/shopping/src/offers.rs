@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use shopwright_domain::{CartLine, Money, Product, ProductId, Stock, Variant, VariantId};
-use shopwright_storage::Connection;
+use shopwright_storage::{Connection, StockCount};
 
 use crate::{Code, Message, Shop, ShopError, message::quoted};
 
@@ -25,27 +25,39 @@ impl Offers {
         connection: &mut Connection,
         products: impl IntoIterator<Item = Product>,
     ) -> Result<Self, ShopError> {
-        let products: HashMap<_, _> = products.into_iter().map(|p| (p.id(), p)).collect();
-        let counted = products.values().flat_map(Product::variants_by_id);
-        let counted = counted.filter(|(_, variant)| variant.stock != Stock::Untracked);
-        let counted: Vec<VariantId> = counted.map(|(id, _)| id).collect();
-        Ok(Self { reserved: connection.reserved(&counted).await?, products })
+        let mut offers = Self { products: HashMap::new(), reserved: HashMap::new() };
+        offers.add(connection, products.into_iter().collect(), StockCount::Stored).await?;
+        Ok(offers)
     }
 
-    pub(crate) fn stock(&self, id: VariantId, variant: &Variant) -> Stock {
-        variant.stock.less(self.reserved.get(&id).copied().unwrap_or(0))
+    /// Adds `products`, whose stock is as `count` has it.
+    pub(crate) async fn add(
+        &mut self,
+        connection: &mut Connection,
+        products: Vec<Product>,
+        count: StockCount,
+    ) -> Result<(), ShopError> {
+        let mut counted = Vec::new();
+        for product in products {
+            let (id, variants) = (product.id(), product.variants.iter());
+            counted.extend(
+                variants.filter(|it| it.stock != Stock::Untracked).map(|it| it.stock_id(id)),
+            );
+            self.products.insert(id, product);
+        }
+        self.reserved.extend(connection.reserved(&counted, count).await?);
+        Ok(())
+    }
+
+    pub(crate) fn stock(&self, product: &Product, variant: &Variant) -> Stock {
+        variant.stock.less(self.reserved.get(&variant.stock_id(product.id())).copied().unwrap_or(0))
     }
 
     /// `None` if the line's variant is gone or has lost its price.
     pub(crate) fn for_line(&self, line: &CartLine) -> Option<Offer<'_>> {
         let product = self.products.get(&line.product)?;
         let variant = product.variant(line.variant)?;
-        Some(Offer {
-            product,
-            variant,
-            price: variant.price?,
-            stock: self.stock(line.variant, variant),
-        })
+        Some(Offer { product, variant, price: variant.price?, stock: self.stock(product, variant) })
     }
 
     /// How `line` differs from what can be bought now.

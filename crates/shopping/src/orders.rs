@@ -1,9 +1,16 @@
 //! A shopper's own orders.
 
-use shopwright_domain::MAX_CART_LINES;
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use shopwright_domain::{ExportState, MAX_CART_LINES, OrderStatus};
 use shopwright_storage::{Connection, PlacedOrder};
 
-use crate::{Code, Shop, ShopError, Shopper, message::quoted};
+use crate::{Code, Message, Shop, ShopError, Shopper, message::quoted};
+
+/// How long a list of orders waits for news from their stores, and for how many of them.
+const STATUS_WAIT: Duration = Duration::from_secs(3);
+const ORDERS_ATTENDED: usize = 5;
 
 impl Shop {
     /// A page of the shopper's orders, newest first, and how many they have.
@@ -13,7 +20,10 @@ impl Shop {
         limit: u32,
         offset: u32,
     ) -> Result<(Vec<PlacedOrder>, i64), ShopError> {
-        Ok(self.storage.connect().await?.orders(&shopper.id, None, limit, offset).await?)
+        let (mut orders, total) =
+            self.storage.connect().await?.orders(&shopper.id, None, limit, offset).await?;
+        self.attend(&mut orders, STATUS_WAIT).await;
+        Ok((orders, total))
     }
 
     /// One of the shopper's orders by its number, or as `last` those of their latest checkout.
@@ -22,7 +32,58 @@ impl Shop {
         shopper: &Shopper,
         reference: &str,
     ) -> Result<Vec<PlacedOrder>, ShopError> {
-        own_orders(&mut self.storage.connect().await?, shopper, reference).await
+        let mut orders = own_orders(&mut self.storage.connect().await?, shopper, reference).await?;
+        self.attend(&mut orders, STATUS_WAIT).await;
+        Ok(orders)
+    }
+
+    /// Where `placed` can be paid. Not before its store, or its staff, has it.
+    pub fn payment_url(&self, placed: &PlacedOrder) -> Option<String> {
+        let has_arrived = matches!(placed.export, ExportState::Exported | ExportState::Kept);
+        let store = self.stores.get(&placed.record.store).filter(|_| has_arrived)?;
+        store.store.payment_url(&placed.record)
+    }
+
+    /// Has the open ones among `orders` exported or asked about, for at most `patience`. An order
+    /// that this fails for stays as it was: it is placed, and nothing may hide that.
+    pub(crate) async fn attend(&self, orders: &mut [PlacedOrder], patience: Duration) {
+        let Some(dispatch) = &self.settings.dispatch else { return };
+        let is_open = |placed: &&mut PlacedOrder| {
+            let can_be_asked =
+                self.stores.get(&placed.record.store).is_some_and(|it| it.reader.is_some());
+            let is_over =
+                matches!(placed.record.status, OrderStatus::Delivered | OrderStatus::Cancelled);
+            placed.export.is_under_way()
+                || (placed.export == ExportState::Exported && can_be_asked && !is_over)
+        };
+        let open = orders.iter_mut().filter(is_open).take(ORDERS_ATTENDED);
+        join_all(open.map(|placed| async move {
+            let _ = tokio::time::timeout(patience, dispatch.attend(placed.order.number)).await;
+            let reading = async { self.storage.connect().await?.order(placed.order.number).await };
+            if let Ok(Some(latest)) = reading.await {
+                *placed = latest;
+            }
+        }))
+        .await;
+    }
+}
+
+impl Message {
+    /// Whether the store has `placed`, in words.
+    pub fn export_note(placed: &PlacedOrder) -> Self {
+        let order = placed.order.number;
+        match (placed.export, &placed.record.in_store) {
+            (ExportState::Exported, Some(known)) => {
+                message!("export_numbered", order = order, number = known.number)
+            }
+            (ExportState::Exported, None) => message!("export_sent", order = order),
+            (ExportState::Pending | ExportState::Unknown, _) => {
+                message!("export_waiting", order = order)
+            }
+            (ExportState::Stuck, _) => message!("export_stuck", order = order),
+            (ExportState::Kept, _) => message!("export_kept", order = order),
+            (ExportState::Cancelled, _) => message!("export_cancelled", order = order),
+        }
     }
 }
 

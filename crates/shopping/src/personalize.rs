@@ -11,6 +11,7 @@ pub(crate) fn enrichment(
     index: &Index,
     request: &Request,
     profile: &Profile,
+    except: &[Key],
 ) -> Result<Enrichment, ShopError> {
     if profile.is_empty() {
         return Ok(Enrichment::default());
@@ -27,7 +28,11 @@ pub(crate) fn enrichment(
         store: request.store.is_some(),
         order: subject.order,
     };
-    Ok(profile.enrich(stated, Timestamp::now()))
+    let mut enrichment = profile.enrich(stated, Timestamp::now());
+    for preferences in [&mut enrichment.filters, &mut enrichment.tastes] {
+        preferences.retain(|preference| !except.contains(&preference.key));
+    }
+    Ok(enrichment)
 }
 
 pub(crate) fn enriched(request: &Request, enrichment: &Enrichment, profile: &Profile) -> Request {

@@ -9,7 +9,7 @@ use std::{
 use indexmap::IndexMap;
 use shopwright_domain::{
     Store, StoreId,
-    ports::{ConnectedStore, Embedder},
+    ports::{ConnectedStore, Embedder, OrderDispatch},
 };
 use shopwright_search::Meaning;
 use shopwright_storage::Storage;
@@ -35,6 +35,10 @@ pub struct Settings {
     pub quote_lifetime: Duration,
     /// How many orders a store takes in an hour before it refuses guests.
     pub guest_orders_per_hour: Option<u32>,
+    /// How many guests are kept. Past it, those with the least to lose are forgotten.
+    pub max_guests: u32,
+    /// What exports an order as soon as it is placed, and fetches its status when it is asked for.
+    pub dispatch: Option<Arc<dyn OrderDispatch>>,
 }
 
 impl Default for Settings {
@@ -45,6 +49,8 @@ impl Default for Settings {
             min_similarity: Meaning::DEFAULT_MIN_SIMILARITY,
             quote_lifetime: Duration::from_secs(15 * 60),
             guest_orders_per_hour: None,
+            max_guests: 100_000,
+            dispatch: None,
         }
     }
 }
@@ -74,9 +80,10 @@ impl Shop {
         }
     }
 
-    /// The store `id`, if it is one of this shop's.
-    pub fn store(&self, id: &StoreId) -> Option<&Store> {
-        self.stores.get(id).map(|connected| &connected.store)
+    /// The store `id`, if it is one of this shop's, with what its platform has said about it.
+    pub fn store(&self, id: &StoreId) -> Option<Arc<Store>> {
+        let configured = &self.stores.get(id)?.store;
+        Some(Arc::new(self.catalog.completed(configured)))
     }
 
     /// The store that a caller names by its id or its name.

@@ -45,7 +45,11 @@ pub(crate) fn pick<'a>(
     }
 
     let in_stock = |entries: &[Entry<'a>]| -> Vec<Entry<'a>> {
-        entries.iter().copied().filter(|(id, variant)| offers.stock(*id, variant).any()).collect()
+        entries
+            .iter()
+            .copied()
+            .filter(|(_, variant)| offers.stock(product, variant).any())
+            .collect()
     };
     let (available, fitting_available) = (in_stock(&all), in_stock(&fitting));
     let title = &product.title;

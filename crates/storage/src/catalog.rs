@@ -1,21 +1,19 @@
-//! Products, and how each store's last sync went.
+//! Products.
 
 use std::collections::HashMap;
 
 use diesel::{prelude::*, upsert::excluded};
 use diesel_async::RunQueryDsl;
-use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 use shopwright_domain::{Product, ProductId, StoreId};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    Connection, StorageError, Transaction,
-    backend::BATCH_ROWS,
-    schema::{products, stores},
+    Connection, Storage, StorageError, Transaction, backend::BATCH_ROWS, schema::products,
 };
 
 /// A product in its stored form. Decoding is separate, so that it can run off the async runtime.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct EncodedProduct {
     id: ProductId,
     body: String,
@@ -25,6 +23,11 @@ impl EncodedProduct {
     /// Encodes `product`.
     pub fn new(product: &Product) -> Result<Self, StorageError> {
         Ok(Self { id: product.id(), body: serde_json::to_string(product)? })
+    }
+
+    /// Those of `current` that are not among `stored`, encoded.
+    pub fn differing(current: &[Product], stored: &[Product]) -> Result<Vec<Self>, StorageError> {
+        current.iter().filter(|product| !stored.contains(product)).map(Self::new).collect()
     }
 
     /// The product's id.
@@ -43,33 +46,16 @@ impl EncodedProduct {
     }
 }
 
-/// Where a store's stored catalog stands.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct StoreState {
-    /// Changes whenever a product does, and never returns to an earlier value. 0 before the first.
-    pub catalog_version: i64,
-    /// When a sync last succeeded.
-    pub synced_at: Option<Timestamp>,
-    /// Why the last sync failed, if it did.
-    pub sync_failure: Option<String>,
-}
-
 impl Connection {
-    /// The state of every store for which a sync has ended.
-    pub async fn store_states(&mut self) -> Result<HashMap<StoreId, StoreState>, StorageError> {
+    /// How many products `store` has on sale.
+    pub async fn product_count(&mut self, store: &StoreId) -> Result<i64, StorageError> {
         let (tenant, db) = self.parts();
-        let rows: Vec<(String, i64, Option<i64>, Option<String>)> = stores::table
-            .filter(stores::tenant.eq(tenant))
-            .select((stores::id, stores::catalog_version, stores::synced_at, stores::sync_failure))
-            .load(db)
-            .await?;
-        rows.into_iter()
-            .map(|(id, catalog_version, synced_at, sync_failure)| {
-                let synced_at = synced_at.map(Timestamp::from_microsecond).transpose()?;
-                let state = StoreState { catalog_version, synced_at, sync_failure };
-                Ok((id.parse().map_err(StorageError::corrupt)?, state))
-            })
-            .collect()
+        Ok(products::table
+            .filter(products::tenant.eq(tenant).and(products::store.eq(store.as_str())))
+            .filter(products::hidden.eq(false))
+            .count()
+            .get_result(db)
+            .await?)
     }
 
     /// The digest of each product that `store` has on sale.
@@ -126,25 +112,34 @@ impl Connection {
     }
 }
 
-impl Transaction {
-    /// Records how a sync of `store` ended: `Ok` with its time, or `Err` with its cause.
-    pub async fn record_sync(
-        &mut self,
+impl Storage {
+    /// Stores one batch of a sync, in a transaction short enough for searches to go on around it.
+    /// Search takes it in after [`Transaction::publish_catalog`].
+    pub async fn stage_products(
+        &self,
         store: &StoreId,
-        outcome: Result<Timestamp, &str>,
+        changed: Vec<EncodedProduct>,
+        gone: &[ProductId],
     ) -> Result<(), StorageError> {
-        self.ensure_store(store).await?;
-        let (tenant, db) = self.parts();
-        let synced_at = outcome.ok().map(|time| stores::synced_at.eq(time.as_microsecond()));
-        diesel::update(stores::table.find((tenant, store.as_str())))
-            .set((stores::sync_failure.eq(outcome.err()), synced_at))
-            .execute(db)
-            .await?;
-        Ok(())
+        let mut transaction = Transaction::begin(self.connect_unflushed().await?).await?;
+        let written = transaction.write_products(store, changed, gone).await;
+        transaction.finish(written).await
     }
+}
 
+impl Transaction {
     /// Stores `changed` and hides `gone`. A hidden product comes back when it is stored again.
     pub async fn change_catalog(
+        &mut self,
+        store: &StoreId,
+        changed: Vec<EncodedProduct>,
+        gone: &[ProductId],
+    ) -> Result<(), StorageError> {
+        self.write_products(store, changed, gone).await?;
+        self.publish_catalog(store).await.map(drop)
+    }
+
+    async fn write_products(
         &mut self,
         store: &StoreId,
         changed: Vec<EncodedProduct>,
@@ -153,14 +148,8 @@ impl Transaction {
         if changed.is_empty() && gone.is_empty() {
             return Ok(());
         }
-        self.ensure_store(store).await?;
+        self.mark_unindexed(store).await?;
         let (tenant, db) = self.parts();
-        // Random and not counted, so that a restored backup cannot repeat a version.
-        // The update also locks the row, so two syncs of a store take turns.
-        diesel::update(stores::table.find((tenant, store.as_str())))
-            .set(stores::catalog_version.eq(rand::random::<i64>() | 1))
-            .execute(db)
-            .await?;
         let mut changed = changed.into_iter().peekable();
         while changed.peek().is_some() {
             let row = |product: EncodedProduct| {
@@ -195,20 +184,6 @@ impl Transaction {
                 .execute(db)
                 .await?;
         }
-        Ok(())
-    }
-
-    async fn ensure_store(&mut self, store: &StoreId) -> Result<(), StorageError> {
-        let (tenant, db) = self.parts();
-        let row = (
-            stores::tenant.eq(tenant.to_owned()),
-            stores::id.eq(store.to_string()),
-            stores::catalog_version.eq(0),
-        );
-        execute_on_either!(
-            db,
-            diesel::insert_into(stores::table).values(row).on_conflict_do_nothing()
-        )?;
         Ok(())
     }
 }

@@ -20,7 +20,7 @@ use diesel_migrations::{EmbeddedMigrations, MigrationHarness, embed_migrations};
 use shopwright_domain::TenantId;
 
 use crate::{
-    Connection, StorageError, Transaction,
+    Connection, Lock, StorageError, Transaction,
     backend::{AnyConnection, AsyncSqliteConnection},
     schema::tenants,
 };
@@ -64,6 +64,7 @@ enum Commit {
 pub struct Database {
     flushed: Pool<AnyConnection>,
     unflushed: Pool<AnyConnection>,
+    location: Arc<Location>,
 }
 
 impl Database {
@@ -84,6 +85,7 @@ impl Database {
         Ok(Self {
             flushed: pool(location, Commit::Flushed, POOL_SIZE)?,
             unflushed: pool(location, Commit::Unflushed, unflushed_size)?,
+            location: Arc::new(location.clone()),
         })
     }
 
@@ -98,6 +100,7 @@ impl Database {
                     tenants::id.eq(tenant.to_string()),
                     tenants::secret.eq(rand::random::<[u8; 32]>().to_vec()),
                     tenants::last_order.eq(0),
+                    tenants::stock_revision.eq(0),
                 );
                 execute_on_either!(
                     &mut *connection,
@@ -119,6 +122,11 @@ pub struct Storage {
 }
 
 impl Storage {
+    /// Whose part it is.
+    pub fn tenant(&self) -> &TenantId {
+        &self.tenant
+    }
+
     /// Random bytes made with the tenant. Every replica reads the same, and no other database does.
     pub fn secret(&self) -> &[u8] {
         &self.secret
@@ -132,6 +140,11 @@ impl Storage {
     /// Starts a transaction that may write.
     pub async fn begin(&self) -> Result<Transaction, StorageError> {
         Transaction::begin(self.connect().await?).await
+    }
+
+    /// Takes the lock `name` of this tenant, unless another task or process holds it.
+    pub async fn try_lock(&self, name: &str) -> Result<Option<Lock>, StorageError> {
+        Lock::try_take(&self.database.location, &format!("{}/{name}", self.tenant)).await
     }
 
     /// For writes that a power cut may lose, though the end of a process may not.
@@ -177,7 +190,7 @@ async fn connect(location: Location, commit: Commit) -> ConnectionResult<AnyConn
     Ok(connection)
 }
 
-async fn connect_postgres(url: &str) -> ConnectionResult<AsyncPgConnection> {
+pub(crate) async fn connect_postgres(url: &str) -> ConnectionResult<AsyncPgConnection> {
     tokio::time::timeout(CONNECT_TIMEOUT, AsyncPgConnection::establish(url))
         .await
         .map_err(|_| ConnectionError::BadConnection("PostgreSQL did not answer in time".into()))?

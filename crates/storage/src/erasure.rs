@@ -8,13 +8,13 @@ use shopwright_domain::ShopperId;
 use crate::{
     Connection, StorageError, Transaction,
     backend::AnyConnection,
-    schema::{carts, idempotency_keys, orders, quotes, searches, shoppers},
+    schema::{carts, idempotency_keys, orders, quotes, reservations, searches, shoppers},
 };
 
 /// What is older than these is pruned.
 #[derive(Debug, Clone, Copy)]
 pub struct Cutoffs {
-    /// For when a quote expired.
+    /// For when a quote expired, or a reservation ended.
     pub quotes: Timestamp,
     /// For when a search was made, or an idempotency key used.
     pub searches: Timestamp,
@@ -52,6 +52,7 @@ impl Transaction {
         let [expired, made, seen] =
             [cutoffs.quotes, cutoffs.searches, cutoffs.guests].map(Timestamp::as_microsecond);
         let is_idle = shoppers::guest.eq(true).and(shoppers::seen_at.lt(seen));
+        let is_spent = reservations::ended.eq(true).and(reservations::counted_at.lt(expired));
         let idle = shoppers::table
             .filter(shoppers::tenant.eq(tenant).and(is_idle))
             .select(shoppers::id.nullable());
@@ -64,6 +65,7 @@ impl Transaction {
         Ok(delete!(db, tenant, quotes, quotes::expires_at.lt(expired))
             + delete!(db, tenant, searches, searches::made_at.lt(made))
             + delete!(db, tenant, idempotency_keys, idempotency_keys::used_at.lt(made))
+            + delete!(db, tenant, reservations, is_spent)
             + delete!(db, tenant, shoppers, is_idle))
     }
 }

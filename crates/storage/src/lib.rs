@@ -6,22 +6,38 @@
 
 #[macro_use]
 mod backend;
+mod audit;
 mod carts;
 mod catalog;
 mod connection;
 mod database;
 mod erasure;
 mod error;
+mod exports;
+mod lock;
 mod orders;
+mod quotas;
+mod records;
+mod reservations;
 mod schema;
 mod searches;
 mod shoppers;
+mod stores;
+mod tokens;
 mod vectors;
 
-pub use catalog::{EncodedProduct, StoreState};
+pub use audit::AuditEntry;
+pub use catalog::EncodedProduct;
 pub use connection::{Connection, Transaction};
 pub use database::{Database, Location, Storage};
 pub use erasure::Cutoffs;
 pub use error::StorageError;
-pub use orders::{AuditEntry, PlacedOrder};
+pub use exports::{ExportJob, ExportProgress, Lease};
+pub use lock::Lock;
+pub use orders::PlacedOrder;
+pub use quotas::{Quota, Quotas};
+pub use records::Custody;
+pub use reservations::StockCount;
 pub use searches::{Choice, ResultPage};
+pub use stores::{StoreState, SyncState};
+pub use tokens::Token;

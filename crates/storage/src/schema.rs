@@ -7,6 +7,17 @@ table! {
         id -> Text,
         secret -> Binary,
         last_order -> BigInt,
+        stock_revision -> BigInt,
+    }
+}
+
+table! {
+    tokens (tenant, digest) {
+        tenant -> Text,
+        digest -> Text,
+        name -> Text,
+        scopes -> Text,
+        created_at -> BigInt,
     }
 }
 
@@ -15,8 +26,8 @@ table! {
         tenant -> Text,
         id -> Text,
         catalog_version -> BigInt,
-        synced_at -> Nullable<BigInt>,
-        sync_failure -> Nullable<Text>,
+        unindexed -> Bool,
+        sync_state -> Text,
     }
 }
 
@@ -110,7 +121,10 @@ table! {
         tenant -> Text,
         variant -> BigInt,
         order_number -> BigInt,
+        store -> Text,
         quantity -> Integer,
+        counted_at -> BigInt,
+        ended -> Bool,
     }
 }
 
@@ -118,8 +132,39 @@ table! {
     export_jobs (tenant, order_number) {
         tenant -> Text,
         order_number -> BigInt,
+        store -> Text,
         state -> Text,
-        due_at -> BigInt,
+        due_at -> Nullable<BigInt>,
+        lease -> BigInt,
+        leased_until -> BigInt,
+        body -> Text,
+    }
+}
+
+table! {
+    order_records (tenant, store, id) {
+        tenant -> Text,
+        store -> Text,
+        id -> Text,
+        number -> Nullable<BigInt>,
+        reference -> Text,
+        mirror -> Bool,
+        status -> Text,
+        created -> BigInt,
+        email -> Nullable<Text>,
+        customer -> Nullable<Text>,
+        tracking -> Nullable<Text>,
+        body -> Text,
+    }
+}
+
+table! {
+    order_counts (tenant, store, mirror, status) {
+        tenant -> Text,
+        store -> Text,
+        mirror -> Bool,
+        status -> Text,
+        orders -> BigInt,
     }
 }
 
@@ -127,12 +172,17 @@ table! {
     audit_log (id) {
         id -> BigInt,
         tenant -> Text,
-        order_number -> BigInt,
-        made_at -> BigInt,
-        action -> Text,
-        actor -> Text,
-        snapshot -> Text,
+        store -> Text,
+        order_id -> Text,
+        body -> Text,
     }
 }
 
-allow_tables_to_appear_in_same_query!(orders, export_jobs, searches, shoppers);
+allow_tables_to_appear_in_same_query!(
+    carts,
+    orders,
+    export_jobs,
+    order_records,
+    searches,
+    shoppers
+);

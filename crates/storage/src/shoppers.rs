@@ -1,6 +1,6 @@
 //! Shoppers, their profiles, and the idempotency keys that they have used.
 
-use diesel::prelude::*;
+use diesel::{dsl::exists, prelude::*};
 use diesel_async::RunQueryDsl;
 use jiff::Timestamp;
 use serde::{Serialize, de::DeserializeOwned};
@@ -8,8 +8,10 @@ use shopwright_domain::ShopperId;
 
 use crate::{
     Connection, Storage, StorageError, Transaction,
-    schema::{idempotency_keys, shoppers},
+    schema::{carts, idempotency_keys, orders, searches, shoppers},
 };
+
+const EMPTY_PROFILE: &str = "{}";
 
 impl Storage {
     /// Records that `shopper` was seen `now`, and creates them if they are new. Like a search, it
@@ -27,7 +29,7 @@ impl Storage {
             shoppers::tenant.eq(tenant.to_owned()),
             shoppers::id.eq(shopper.to_string()),
             shoppers::guest.eq(guest),
-            shoppers::profile.eq("{}"),
+            shoppers::profile.eq(EMPTY_PROFILE),
             shoppers::profile_revision.eq(0),
             seen_at,
         );
@@ -57,6 +59,21 @@ impl Connection {
         row.map_or(Ok((P::default(), 0)), |(body, revision)| {
             Ok((serde_json::from_str(&body)?, revision))
         })
+    }
+
+    /// Whether `shopper` has a cart, a profile, a search or an order.
+    pub async fn has_belongings(&mut self, shopper: &ShopperId) -> Result<bool, StorageError> {
+        let ((tenant, db), id) = (self.parts(), shopper.as_str());
+        let carts = carts::table.filter(carts::tenant.eq(tenant).and(carts::shopper.eq(id)));
+        let orders = orders::table.filter(orders::tenant.eq(tenant).and(orders::shopper.eq(id)));
+        let searches =
+            searches::table.filter(searches::tenant.eq(tenant).and(searches::shopper.eq(id)));
+        let any = shoppers::profile
+            .ne(EMPTY_PROFILE)
+            .or(exists(carts))
+            .or(exists(orders))
+            .or(exists(searches));
+        Ok(shoppers::table.find((tenant, id)).filter(any).count().get_result::<i64>(db).await? > 0)
     }
 
     /// When `shopper` was last seen, if ever.
@@ -96,6 +113,21 @@ impl Transaction {
             ))
             .execute(db)
             .await?;
+        Ok(())
+    }
+
+    /// Makes the searches and the orders of `guest` those of `shopper`.
+    pub async fn hand_over(
+        &mut self,
+        guest: &ShopperId,
+        shopper: &ShopperId,
+    ) -> Result<(), StorageError> {
+        let ((tenant, db), from, to) = (self.parts(), guest.as_str(), shopper.as_str());
+        let own =
+            searches::table.filter(searches::tenant.eq(tenant).and(searches::shopper.eq(from)));
+        diesel::update(own).set(searches::shopper.eq(to)).execute(db).await?;
+        let own = orders::table.filter(orders::tenant.eq(tenant).and(orders::shopper.eq(from)));
+        diesel::update(own).set(orders::shopper.eq(to)).execute(db).await?;
         Ok(())
     }
 

@@ -1,8 +1,21 @@
-//! How does a store's catalog get into the database? By passes that destroy nothing: one that fails
-//! or finds nothing changes nothing, and a product that is gone is only hidden.
+//! How do catalogs get in, and orders out?
+//!
+//! Catalogs come in by passes that destroy nothing: one that fails or finds nothing changes
+//! nothing, and a product that is gone is only hidden. Orders go out by jobs that look before they
+//! send again, and that end with the store or with a person.
 
-mod pass;
-mod schedule;
+mod catalog;
+mod export;
 
-pub use pass::{Removals, SyncError, SyncReport, sync_catalog};
-pub use schedule::{keep_in_sync, log_outcome};
+use std::time::Duration;
+
+use jiff::Timestamp;
+
+pub use self::{
+    catalog::{Removals, SyncError, SyncReport, Syncer, log_outcome},
+    export::{Decision, DecisionError, Exporter},
+};
+
+fn after(time: Timestamp, wait: Duration) -> Timestamp {
+    time.saturating_add(wait).unwrap_or(Timestamp::MAX)
+}

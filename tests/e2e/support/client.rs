@@ -7,7 +7,7 @@ use rmcp::{
     transport::IntoTransport,
 };
 
-use super::{User, Value, details, json};
+use super::{User, Value, details, eventually, json};
 
 pub struct Client {
     service: RunningService<RoleClient, User>,
@@ -24,9 +24,22 @@ impl Client {
     }
 
     pub async fn try_call(&self, name: &str, arguments: Value) -> Result<Value, Value> {
+        self.exchange(name, arguments).await.map(|(reply, _)| reply)
+    }
+
+    /// The reply, and its `_meta`.
+    pub async fn call_with_meta(&self, name: &str, arguments: Value) -> (Value, Value) {
+        self.exchange(name, arguments).await.unwrap()
+    }
+
+    async fn exchange(&self, name: &str, arguments: Value) -> Result<(Value, Value), Value> {
         let request = CallToolRequestParams::new(name.to_owned())
             .with_arguments(arguments.as_object().unwrap().clone());
-        let result = self.service.call_tool(request).await.unwrap();
+        let result = self
+            .service
+            .call_tool(request)
+            .await
+            .map_err(|error| json!({ "code": "protocol", "message": error.to_string() }))?;
         let [content] = &result.content[..] else { panic!("{result:?} is not one text") };
         let text: Value = serde_json::from_str(&content.as_text().unwrap().text).unwrap();
         if result.is_error == Some(true) {
@@ -40,7 +53,7 @@ impl Client {
         assert_eq!(result.structured_content.as_ref(), Some(&text));
         let tool = self.tools.iter().find(|tool| tool.name == name).unwrap();
         jsonschema::validate(&json!(tool.output_schema.as_ref().unwrap()), &text).unwrap();
-        Ok(text)
+        Ok((text, json!(result.meta)))
     }
 
     pub async fn call(&self, name: &str, arguments: Value) -> Value {
@@ -102,6 +115,19 @@ impl Client {
     pub async fn confirm(&self, preview: &Value) -> Value {
         self.checkout(json!({ "confirmed": true, "quoteId": preview["quoteId"].as_str().unwrap() }))
             .await
+    }
+
+    pub async fn last_order(&self) -> Value {
+        self.call("order_list", json!({})).await["orders"][0].clone()
+    }
+
+    pub async fn until_exported(&self) {
+        eventually("the order is exported", async || {
+            let order = self.last_order().await;
+            assert_ne!(order["exportState"], "stuck");
+            order["exportState"] == "exported"
+        })
+        .await;
     }
 
     /// The units left of the first variant of `product`.

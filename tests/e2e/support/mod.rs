@@ -1,4 +1,5 @@
 mod client;
+mod proxy;
 mod site;
 mod user;
 
@@ -8,6 +9,7 @@ pub use serde_json::{Value, json};
 
 pub use self::{
     client::Client,
+    proxy::{Fault, Proxy},
     site::{HttpServer, Site},
     user::User,
 };
@@ -19,6 +21,20 @@ pub fn details() -> Value {
         "name": "Annika Lindqvist", "email": "annika@example.com", "phone": "+1 555 010 0123",
         "address": "12 Juniper Street", "city": "Springfield", "postalCode": "62701", "country": "US",
     })
+}
+
+pub fn details_with(changes: Value) -> Value {
+    let mut details = details();
+    details.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    details
+}
+
+/// The fields of `object` that `names` lists, with spaces between them.
+pub fn pick(object: &Value, names: &str) -> Value {
+    names
+        .split(' ')
+        .map(|name| object.get(name).unwrap_or_else(|| panic!("{object} has no {name}")).clone())
+        .collect()
 }
 
 /// One field of each item of a list.

@@ -29,6 +29,8 @@ impl Site {
         let site = Self { folder: TempDir::new().unwrap(), variables: Vec::new() };
         site.write("shop.toml", config);
         site.with("SHOPWRIGHT_SEARCH__EMBEDDINGS", "off")
+            .with("SHOPWRIGHT_LIMITS__REQUESTS_PER_MINUTE", "0")
+            .with("SHOPWRIGHT_LIMITS__CALLS_PER_MINUTE", "0")
     }
 
     /// One store, `shop`, that reads the file `catalog`.
@@ -79,6 +81,28 @@ impl Site {
         self.command().args(arguments).output().await.unwrap()
     }
 
+    /// All that a command printed, which must have succeeded.
+    pub async fn said(&self, arguments: &[&str]) -> String {
+        printed(self.run(arguments).await, true)
+    }
+
+    /// All that a command printed, which must have failed.
+    pub async fn failure(&self, arguments: &[&str]) -> String {
+        printed(self.run(arguments).await, false)
+    }
+
+    pub async fn killable_stdio(&self) -> (Client, Child) {
+        let mut command = self.command();
+        let mut process = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let pipes = (process.stdout.take().unwrap(), process.stdin.take().unwrap());
+        (Client::connect(pipes, User::default()).await, process)
+    }
+
     /// Replaces the catalog and syncs it from another process. Returns that process's log.
     pub async fn resync(&self, catalog: impl AsRef<[u8]>) -> String {
         self.write("catalog", catalog);
@@ -110,6 +134,12 @@ impl Site {
             server.log().split("listening on ").nth(1).unwrap().lines().next().unwrap().into();
         server
     }
+}
+
+fn printed(output: Output, should_succeed: bool) -> String {
+    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert_eq!(output.status.success(), should_succeed, "{text}");
+    text
 }
 
 pub struct HttpServer {

@@ -1,5 +1,6 @@
 //! Three invented stores, built in, so that Shopwright can be tried with nothing to set up.
 
+mod pictures;
 mod terms;
 
 use std::{collections::HashMap, sync::Arc};
@@ -46,7 +47,7 @@ impl Demo {
             Self::Casa => include_str!("../data/casa.jsonl"),
         };
         let catalog = Arc::new(Catalog { store: id, currency: store.currency, rows });
-        ConnectedStore { store, catalog, live: None }
+        ConnectedStore::new(store, catalog)
     }
 }
 
@@ -61,6 +62,8 @@ struct Catalog {
 #[serde(default, rename_all = "camelCase")]
 struct Row {
     id: String,
+    /// Its drawing.
+    kind: String,
     title: String,
     description: String,
     brand: Option<String>,
@@ -85,9 +88,13 @@ impl CatalogSource for Catalog {
     async fn read(&self) -> Result<CatalogStream<'_>, SourceError> {
         let entries = self.rows.lines().map(|line| {
             let row: Row = serde_json::from_str(line).map_err(|e| SourceError(e.to_string()))?;
-            let place = row.id.clone();
+            let (place, kind) = (row.id.clone(), row.kind.clone());
             let product = self.product(row).map_err(|error| SourceError(error.to_string()))?;
-            Ok(CatalogEntry::checked(product, || place))
+            let mut entry = CatalogEntry::checked(product, || place);
+            if let CatalogEntry::Product(product) = &mut entry {
+                product.images = pictures::of(product, &kind);
+            }
+            Ok(entry)
         });
         Ok(stream::iter(entries).boxed())
     }
@@ -115,6 +122,7 @@ impl Catalog {
                 price: Some(Money::from_major(*price, self.currency)?),
                 former_price: Some(Money::from_major(row.former_price, self.currency)?),
                 stock: stock.map_or(Stock::Untracked, Stock::Units),
+                stock_pool: None,
             })
         });
         let variants = variants.collect::<Result<_, MoneyError>>()?;
@@ -140,11 +148,15 @@ mod tests {
     use super::*;
 
     #[tokio::test]
-    async fn every_row_is_a_product() {
+    async fn every_row_is_a_product_with_a_picture() {
         for (demo, count) in Demo::ALL.into_iter().zip([85, 49, 58]) {
             let catalog = demo.connect(demo.name().parse().unwrap()).catalog;
             let entries: Vec<_> = catalog.read().await.unwrap().try_collect().await.unwrap();
-            assert!(entries.iter().all(|entry| matches!(entry, CatalogEntry::Product(_))));
+            assert!(
+                entries.iter().all(
+                    |entry| matches!(entry, CatalogEntry::Product(it) if !it.images.is_empty())
+                )
+            );
             assert_eq!(entries.len(), count);
         }
     }

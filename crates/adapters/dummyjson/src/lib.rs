@@ -8,9 +8,9 @@ use async_trait::async_trait;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use shopwright_domain::{
     CatalogEntry, Currency, Product, StoreId,
-    ports::{CatalogSource, CatalogStream, LiveOffers, SourceError},
+    ports::{CatalogSource, CatalogStream, LiveOffers, SourceError, paged},
 };
-use shopwright_http::{HttpClient, HttpSettings};
+use shopwright_http::{HttpClient, HttpSettings, Request};
 use url::Url;
 
 /// The public service.
@@ -19,6 +19,7 @@ pub const DEFAULT_URL: &str = "https://dummyjson.com/products";
 pub const ROUTES: [&str; 2] = ["products", "product"];
 
 const PAGE_SIZE: usize = 100;
+const ASKED_AT_ONCE: usize = 4;
 /// Stops an API that never says that it is done.
 const MAX_PRODUCTS: usize = 2_000_000;
 /// `{id}` as it stands in a parsed path.
@@ -79,24 +80,26 @@ impl DummyJson {
 #[async_trait]
 impl CatalogSource for DummyJson {
     async fn read(&self) -> Result<CatalogStream<'_>, SourceError> {
-        let pages = stream::try_unfold(Some(0), move |skip| async move {
-            match skip {
-                Some(skip) => self.page(skip).await.map(Some),
-                None => Ok(None),
-            }
-        });
-        Ok(pages.map_ok(|entries| stream::iter(entries).map(Ok)).try_flatten().boxed())
+        Ok(paged(0, |skip| self.page(skip)))
     }
 }
 
 #[async_trait]
 impl LiveOffers for DummyJson {
-    async fn current(&self, source_id: &str) -> Result<Option<Product>, SourceError> {
+    async fn current(&self, stored: &[Product]) -> Result<Vec<Product>, SourceError> {
+        let asking = Vec::from_iter(stored.iter().map(|product| self.product(&product.source_id)));
+        let answers: Vec<_> = stream::iter(asking).buffered(ASKED_AT_ONCE).try_collect().await?;
+        Ok(answers.into_iter().flatten().collect())
+    }
+}
+
+impl DummyJson {
+    async fn product(&self, source_id: &str) -> Result<Option<Product>, SourceError> {
         // Ids are numbers, so no catalog text can reach the path.
         let Ok(id) = source_id.parse::<u64>() else { return Ok(None) };
         let mut url = self.item_url.clone();
         url.set_path(&self.item_url.path().replace(ID_PLACEHOLDER, &id.to_string()));
-        let row = match self.client.get_live(&url).await {
+        let row = match self.client.json(&Request::get(url)).await {
             Err(error) if error.is_not_found() => return Ok(None),
             row => row?,
         };

@@ -1,7 +1,8 @@
 //! Numbers as people write them: `1,234.50`, `1 234,50 €`, `$12`.
 
 use rust_decimal::Decimal;
-use shopwright_domain::Currency;
+use serde::{Deserialize, Serialize};
+use shopwright_domain::{Currency, Money, Stock, text};
 
 /// The mark before the decimals.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -10,14 +11,121 @@ pub(crate) enum DecimalMark {
     Comma,
 }
 
-impl DecimalMark {
-    /// The mark of a column, if its cells show one and do not disagree.
-    pub(crate) fn of_column<'a>(cells: impl Iterator<Item = &'a str>) -> Option<Self> {
-        let mut marks = cells.filter_map(|cell| Self::evident_in(split_unit(cell).0));
-        let first = marks.next()?;
-        marks.all(|mark| mark == first).then_some(first)
+/// The marks that a file's prices have shown.
+#[derive(Default)]
+pub(crate) struct MarkEvidence {
+    point: bool,
+    comma: bool,
+}
+
+impl MarkEvidence {
+    pub(crate) fn see(&mut self, price: &str) {
+        let mark = DecimalMark::evident_in(split_unit(price).0);
+        self.point |= mark == Some(DecimalMark::Point);
+        self.comma |= mark == Some(DecimalMark::Comma);
     }
 
+    /// The file's mark, if its prices show one and do not disagree.
+    pub(crate) fn mark(&self) -> Option<DecimalMark> {
+        (self.point != self.comma).then_some(if self.point {
+            DecimalMark::Point
+        } else {
+            DecimalMark::Comma
+        })
+    }
+}
+
+/// A number as it was written.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) enum Number {
+    /// In a syntax that reads one way only.
+    Exact(#[serde(with = "rust_decimal::serde::str")] Decimal),
+    Text(String),
+}
+
+impl Number {
+    pub(crate) fn written(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+
+    /// In XML a point is always the decimal mark.
+    pub(crate) fn in_xml(text: &str) -> Self {
+        let exact = text.parse().ok().filter(|_| !text.contains('_'));
+        exact.map_or_else(|| Self::written(text), Self::Exact)
+    }
+
+    /// The stock of an item that says whether it can be had, and perhaps how many there are.
+    pub(crate) fn availability(word: Option<&str>, count: Option<&str>) -> Option<Self> {
+        let word = word.map(Self::written);
+        let is_sold_out = word.as_ref().is_some_and(|word| word.stock(None) == Ok(Stock::Units(0)));
+        count.filter(|_| !is_sold_out).map(Self::in_xml).or(word)
+    }
+
+    pub(crate) fn text(&self) -> Option<&str> {
+        match self {
+            Self::Exact(_) => None,
+            Self::Text(text) => Some(text),
+        }
+    }
+
+    pub(crate) fn read(&self, mark: Option<DecimalMark>) -> Result<Decimal, String> {
+        self.read_with(|text| decimal(text, mark))
+    }
+
+    pub(crate) fn money(
+        &self,
+        currency: Currency,
+        mark: Option<DecimalMark>,
+    ) -> Result<Money, String> {
+        let major = self.read_with(|text| price(text, currency, mark));
+        let money =
+            major.and_then(|major| Money::from_major(major, currency).map_err(|e| e.to_string()));
+        money.map_err(|cause| format!("price: {cause}"))
+    }
+
+    pub(crate) fn stock(&self, mark: Option<DecimalMark>) -> Result<Stock, String> {
+        let word = self.text().unwrap_or_default().to_lowercase().replace([' ', '_', '-'], "");
+        match word.as_str() {
+            "instock"
+            | "yes"
+            | "true"
+            | "preorder"
+            | "backorder"
+            | "availablefororder"
+            | "buildtoorder"
+            | "limitedavailability" => Ok(Stock::Untracked),
+            "outofstock" | "soldout" | "no" | "false" | "discontinued" => Ok(Stock::Units(0)),
+            _ => self.read(mark).map(Stock::counted).map_err(|cause| format!("stock: {cause}")),
+        }
+    }
+
+    fn read_with(
+        &self,
+        parse: impl FnOnce(&str) -> Result<Decimal, String>,
+    ) -> Result<Decimal, String> {
+        match self {
+            Self::Exact(number) => Ok(*number),
+            Self::Text(raw) => parse(raw).map_err(|why| format!("{:?} {why}", text::line(raw, 40))),
+        }
+    }
+}
+
+/// A currency by its code, also as Russian programs write it.
+pub(crate) fn currency(code: &str) -> Result<Currency, String> {
+    match code.trim_end_matches('.').to_lowercase().as_str() {
+        "rur" | "руб" | "р" | "₽" | "810" => Ok(Currency::RUB),
+        "грн" => "UAH".parse(),
+        _ => code.parse(),
+    }
+    .map_err(|error| format!("currency: {error}"))
+}
+
+/// The code in a price such as `75.00 USD`.
+pub(crate) fn currency_in(price: &str) -> Option<String> {
+    Some(split_unit(price).1).filter(|unit| currency(unit).is_ok())
+}
+
+impl DecimalMark {
     /// `None` for a number with no mark, and for one like `1,234` that reads both ways.
     fn evident_in(number: &str) -> Option<Self> {
         let (whole, rest) = number.rsplit_once(['.', ','])?;
@@ -43,7 +151,7 @@ impl DecimalMark {
 }
 
 /// Reads `text`, going by `column` where it could mean two things.
-pub(crate) fn decimal(text: &str, column: Option<DecimalMark>) -> Result<Decimal, String> {
+fn decimal(text: &str, column: Option<DecimalMark>) -> Result<Decimal, String> {
     let mark = match DecimalMark::evident_in(text).or(column) {
         Some(mark) => mark,
         None if text.contains(['.', ',']) => {
@@ -65,19 +173,14 @@ pub(crate) fn decimal(text: &str, column: Option<DecimalMark>) -> Result<Decimal
 }
 
 /// Reads a price that may carry the sign or code of `currency`, but of no other.
-pub(crate) fn price(
-    text: &str,
-    currency: Currency,
-    column: Option<DecimalMark>,
-) -> Result<Decimal, String> {
+fn price(text: &str, currency: Currency, column: Option<DecimalMark>) -> Result<Decimal, String> {
     let (number, unit) = split_unit(text);
     let amount = decimal(number, column)?;
     let unit = unit.trim_end_matches('.').to_uppercase();
     let fits = match unit.as_str() {
         "" => true,
         "$" => currency.code().ends_with('D') || currency.symbol().contains('$'),
-        "Р" | "РУБ" => currency == Currency::RUB,
-        unit => unit == currency.code() || unit == currency.symbol().to_uppercase(),
+        unit => self::currency(unit) == Ok(currency) || unit == currency.symbol().to_uppercase(),
     };
     if fits {
         Ok(amount)
@@ -123,7 +226,11 @@ mod tests {
 
     #[test]
     fn the_column_settles_what_a_cell_leaves_open() {
-        let read = |cells: &[&str]| decimal("1,234", DecimalMark::of_column(cells.iter().copied()));
+        let read = |cells: &[&str]| {
+            let mut evidence = MarkEvidence::default();
+            cells.iter().for_each(|cell| evidence.see(cell));
+            decimal("1,234", evidence.mark())
+        };
         assert_eq!(read(&["1,234", "9.99"]), Ok(1234.into()));
         assert_eq!(read(&["1,234", "9,99"]), Ok("1.234".parse().unwrap()));
         assert!(read(&["9.99", "9,99"]).is_err());

@@ -1,33 +1,39 @@
 //! The requests themselves.
 
 use std::{
+    num::NonZeroU32,
     sync::Arc,
     time::{Duration, Instant},
 };
 
+use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use reqwest::{
-    StatusCode,
-    header::{CONTENT_TYPE, ETAG, IF_NONE_MATCH},
+    RequestBuilder, Response, StatusCode,
+    header::{ACCEPT, CONTENT_TYPE, ETAG, IF_NONE_MATCH},
     redirect::Policy,
 };
 use serde::de::DeserializeOwned;
 use shopwright_domain::{ports::SourceError, text};
+use tokio::io::{AsyncSeekExt, AsyncWriteExt};
 use url::Url;
 
 use crate::{
-    Cause, HttpError, HttpSettings,
+    Cause, HttpError, HttpSettings, Request,
     cache::{Reply, ReplyCache},
     retry,
 };
 
 const MAX_JSON_BYTES: usize = 32 << 20;
+const MAX_REFUSAL_BYTES: usize = 64 << 10;
 const MAX_REDIRECTS: usize = 5;
+const JSON: &str = "application/json";
 
 /// A client for one store.
 pub struct HttpClient {
     client: reqwest::Client,
     settings: HttpSettings,
     cache: ReplyCache,
+    pace: Option<DefaultDirectRateLimiter>,
 }
 
 /// A reply that may be an old one.
@@ -37,12 +43,6 @@ pub struct Fetched<T> {
     pub value: T,
     /// Set if the store failed just now, so that `value` is its last good reply.
     pub stale: Option<HttpError>,
-}
-
-#[derive(Clone, Copy)]
-enum Expect {
-    Json,
-    File { max_bytes: usize },
 }
 
 impl HttpClient {
@@ -58,6 +58,21 @@ impl HttpClient {
                 attempt.follow()
             }
         });
+        Self::with(settings, redirects)
+    }
+
+    /// A client for writes. A redirect would turn one into a read that looks like a success.
+    pub fn without_redirects(settings: HttpSettings) -> Result<Self, SourceError> {
+        Self::with(settings, Policy::none())
+    }
+
+    /// Sends no more than `burst` requests at once, and then `per_second`.
+    pub fn paced(self, per_second: NonZeroU32, burst: NonZeroU32) -> Self {
+        let quota = Quota::per_second(per_second).allow_burst(burst);
+        Self { pace: Some(RateLimiter::direct(quota)), ..self }
+    }
+
+    fn with(settings: HttpSettings, redirects: Policy) -> Result<Self, SourceError> {
         let timeout = Duration::from_millis(settings.timeout_ms);
         let client = reqwest::Client::builder()
             .user_agent(concat!("Shopwright/", env!("CARGO_PKG_VERSION")))
@@ -65,9 +80,16 @@ impl HttpClient {
             .redirect(redirects)
             .connect_timeout(timeout)
             .read_timeout(timeout)
+            // Node closes an idle connection after 5 s, and a write sent just then has no clear outcome.
+            .pool_idle_timeout(Duration::from_secs(3))
             .build()
             .map_err(|error| SourceError(format!("no HTTP client can be made: {error}")))?;
-        Ok(Self { client, cache: ReplyCache::new(settings.cache_max_entries), settings })
+        Ok(Self {
+            client,
+            cache: ReplyCache::new(settings.cache_max_entries),
+            settings,
+            pace: None,
+        })
     }
 
     /// JSON for browsing: from the cache while it is fresh, and from it again if the store is down.
@@ -85,14 +107,35 @@ impl HttpClient {
         Ok(Fetched { value: parse(url, &reply.body)?, stale })
     }
 
-    /// JSON that the store gives right now, for selling. The cache has no part in it.
-    pub async fn get_live<T: DeserializeOwned>(&self, url: &Url) -> Result<T, HttpError> {
-        parse(url, &self.fetch(url, Expect::Json, None).await?.body)
+    /// JSON that the store gives right now. The cache has no part in it.
+    pub async fn json<T: DeserializeOwned>(&self, request: &Request) -> Result<T, HttpError> {
+        parse(&request.url, &self.fetch(request, None).await?.body)
     }
 
-    /// A file of at most `max_bytes`. It is not cached.
-    pub async fn download(&self, url: &Url, max_bytes: usize) -> Result<Vec<u8>, HttpError> {
-        Ok(Arc::unwrap_or_clone(self.fetch(url, Expect::File { max_bytes }, None).await?.body))
+    /// Sends `request`, of whose reply only the status matters.
+    pub async fn send(&self, request: &Request) -> Result<(), HttpError> {
+        self.retrying(request, || async { self.start(self.build(request)).await.map(drop) }).await
+    }
+
+    /// Downloads at most `max_bytes` into a nameless file. It may take long, but may not stall.
+    pub async fn download(&self, url: &Url, max_bytes: usize) -> Result<std::fs::File, HttpError> {
+        let attempt = || async {
+            let mut response = self.start(self.client.get(url.clone())).await?;
+            let made = tokio::task::spawn_blocking(tempfile::tempfile).await;
+            let mut file = tokio::fs::File::from_std(made.map_err(std::io::Error::other)??);
+            let mut size = 0;
+            while let Some(chunk) = response.chunk().await? {
+                size += chunk.len();
+                if size > max_bytes {
+                    return Err(Cause::TooLarge(max_bytes));
+                }
+                file.write_all(&chunk).await?;
+            }
+            file.flush().await?;
+            file.rewind().await?;
+            Ok(file.into_std().await)
+        };
+        self.retrying(&Request::get(url.clone()), attempt).await
     }
 
     /// Only a reply that parses enters the cache.
@@ -101,26 +144,48 @@ impl HttpClient {
         url: &Url,
         cached: Option<&Reply>,
     ) -> Result<T, HttpError> {
-        let reply = self.fetch(url, Expect::Json, cached).await?;
+        let reply = self.fetch(&Request::get(url.clone()), cached).await?;
         let value = parse(url, &reply.body)?;
         self.cache.put(url.clone(), reply);
         Ok(value)
     }
 
-    async fn fetch(
+    async fn fetch(&self, request: &Request, cached: Option<&Reply>) -> Result<Reply, HttpError> {
+        let attempt = || async {
+            let mut builder = self.build(request);
+            if let Some(etag) = cached.and_then(|reply| reply.etag.as_ref()) {
+                builder = builder.header(IF_NONE_MATCH, etag);
+            }
+            let (started, confirmed_at) = (self.start(builder).await, Instant::now());
+            match (started, cached) {
+                (Err(Cause::Status { status: StatusCode::NOT_MODIFIED, .. }), Some(cached)) => {
+                    Ok(Reply { confirmed_at, ..cached.clone() })
+                }
+                (response, _) => {
+                    let response = response?;
+                    let etag = response.headers().get(ETAG).cloned();
+                    let body = Arc::new(body_of(response, MAX_JSON_BYTES).await?);
+                    Ok(Reply { body, etag, confirmed_at })
+                }
+            }
+        };
+        self.retrying(request, attempt).await
+    }
+
+    async fn retrying<T, F: Future<Output = Result<T, Cause>>>(
         &self,
-        url: &Url,
-        expect: Expect,
-        cached: Option<&Reply>,
-    ) -> Result<Reply, HttpError> {
+        request: &Request,
+        attempt: impl Fn() -> F,
+    ) -> Result<T, HttpError> {
         let mut retries = 0;
         loop {
-            let cause = match self.attempt(url, expect, cached).await {
+            let cause = match attempt().await {
                 Ok(reply) => return Ok(reply),
                 Err(cause) => cause,
             };
-            let wait = retry::wait(&self.settings, retries, &cause);
-            let error = HttpError::new(url, cause);
+            let wait = retry::wait(&self.settings, retries, &cause)
+                .filter(|_| (request.is_repeatable_after)(&cause));
+            let error = HttpError::new(&request.url, cause);
             let Some(wait) = wait else { return Err(error) };
             tracing::debug!("{error}; trying again in {wait:?}");
             tokio::time::sleep(wait).await;
@@ -128,48 +193,44 @@ impl HttpClient {
         }
     }
 
-    async fn attempt(
-        &self,
-        url: &Url,
-        expect: Expect,
-        cached: Option<&Reply>,
-    ) -> Result<Reply, Cause> {
-        let request = self.client.get(url.clone());
-        let (mut request, max_bytes) = match expect {
-            Expect::Json => {
-                (request.timeout(Duration::from_millis(self.settings.timeout_ms)), MAX_JSON_BYTES)
+    fn build(&self, request: &Request) -> RequestBuilder {
+        let builder = match &request.body {
+            Some(body) => {
+                self.client.post(request.url.clone()).header(CONTENT_TYPE, JSON).body(body.clone())
             }
-            Expect::File { max_bytes } => (request, max_bytes),
+            None => self.client.get(request.url.clone()),
         };
-        if let Some(etag) = cached.and_then(|reply| reply.etag.as_ref()) {
-            request = request.header(IF_NONE_MATCH, etag);
-        }
-        let mut response = request.send().await?;
-        let (status, confirmed_at) = (response.status(), Instant::now());
-        if let Some(cached) = cached.filter(|_| status == StatusCode::NOT_MODIFIED) {
-            return Ok(Reply { confirmed_at, ..cached.clone() });
-        }
-        if !status.is_success() {
-            let kind = response.headers().get(CONTENT_TYPE).and_then(|kind| kind.to_str().ok());
-            return Err(Cause::Status {
-                status,
-                is_json: kind.is_some_and(|kind| kind.contains("json")),
-                retry_after: retry::retry_after(response.headers()),
-            });
-        }
-        let mut body = Vec::new();
-        while let Some(chunk) = response.chunk().await? {
-            if body.len() + chunk.len() > max_bytes {
-                return Err(Cause::TooLarge(max_bytes));
-            }
-            body.extend_from_slice(&chunk);
-        }
-        Ok(Reply {
-            body: Arc::new(body),
-            etag: response.headers().get(ETAG).cloned(),
-            confirmed_at,
-        })
+        builder
+            .header(ACCEPT, JSON)
+            .headers(request.headers.0.clone())
+            .timeout(Duration::from_millis(self.settings.timeout_ms))
     }
+
+    /// Sends a request, and waits for the head of a successful reply.
+    async fn start(&self, builder: RequestBuilder) -> Result<Response, Cause> {
+        if let Some(pace) = &self.pace {
+            pace.until_ready().await;
+        }
+        let response = builder.send().await?;
+        let status = response.status();
+        if status.is_success() {
+            return Ok(response);
+        }
+        let retry_after = retry::retry_after(response.headers());
+        let body = body_of(response, MAX_REFUSAL_BYTES).await.unwrap_or_default();
+        Err(Cause::Status { status, retry_after, json: serde_json::from_slice(&body).ok() })
+    }
+}
+
+async fn body_of(mut response: Response, max_bytes: usize) -> Result<Vec<u8>, Cause> {
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await? {
+        if body.len() + chunk.len() > max_bytes {
+            return Err(Cause::TooLarge(max_bytes));
+        }
+        body.extend_from_slice(&chunk);
+    }
+    Ok(body)
 }
 
 fn parse<T: DeserializeOwned>(url: &Url, body: &[u8]) -> Result<T, HttpError> {

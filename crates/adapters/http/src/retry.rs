@@ -11,7 +11,7 @@ const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(60);
 
 /// The wait after `retries` earlier retries; `None` means giving up.
 pub(crate) fn wait(settings: &HttpSettings, retries: u32, cause: &Cause) -> Option<Duration> {
-    if retries >= settings.max_retries || !cause.is_transient() {
+    if retries >= settings.max_retries {
         return None;
     }
     let doubled = settings.base_backoff_ms.saturating_mul(2_u64.saturating_pow(retries));
@@ -54,8 +54,7 @@ mod tests {
         for (value, seconds) in [("7", Some(7..8)), (&date, Some(20..41)), ("3600", None)] {
             let headers = HeaderMap::from_iter([(RETRY_AFTER, value.parse().unwrap())]);
             let status = reqwest::StatusCode::TOO_MANY_REQUESTS;
-            let cause =
-                Cause::Status { status, is_json: false, retry_after: retry_after(&headers) };
+            let cause = Cause::Status { status, json: None, retry_after: retry_after(&headers) };
             match (wait(&HttpSettings::default(), 0, &cause), seconds) {
                 (Some(wait), Some(seconds)) => assert!(seconds.contains(&wait.as_secs())),
                 (wait, seconds) => assert_eq!((wait, seconds), (None, None)),

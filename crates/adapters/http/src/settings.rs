@@ -84,6 +84,12 @@ impl Auth {
         Self::header(AUTHORIZATION.as_str(), &format!("Bearer {}", token.trim()))
     }
 
+    /// These headers, and those of `other` too.
+    pub fn and(mut self, other: Self) -> Self {
+        self.0.extend(other.0);
+        self
+    }
+
     /// An API key in the header `name`.
     pub fn header(name: &str, key: &str) -> Result<Self, &'static str> {
         let name = HeaderName::try_from(name).map_err(|_| "that is not a header's name")?;

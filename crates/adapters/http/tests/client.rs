@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use shopwright_http::{Auth, Cause, HttpClient, HttpSettings};
+use shopwright_http::{Auth, Cause, HttpClient, HttpSettings, Request};
 use url::Url;
 use wiremock::{
     Mock, MockServer, ResponseTemplate,
@@ -40,7 +40,7 @@ async fn throttling_server_errors_and_time_outs_are_retried() {
     let replies = vec![ResponseTemplate::new(429), ResponseTemplate::new(503), slow, number(7)];
     let (server, url) = store(replies).await;
     let client = HttpClient::new(HttpSettings { timeout_ms: 1000, ..quick() }).unwrap();
-    assert_eq!(client.get_live::<u32>(&url).await, Ok(7));
+    assert_eq!(client.json::<u32>(&Request::get(url.clone())).await, Ok(7));
     assert_eq!(requests(&server).await, 4);
 }
 
@@ -73,7 +73,7 @@ async fn the_last_good_reply_is_browsed_as_stale_and_never_sold() {
     assert!(matches!(invalid.cause, Cause::Invalid(cause) if cause.contains("web page")));
     let fallback = client.get::<u32>(&url).await.unwrap();
     assert!(fallback.value == 7 && fallback.stale.is_some());
-    assert!(client.get_live::<u32>(&url).await.is_err());
+    assert!(client.json::<u32>(&Request::get(url.clone())).await.is_err());
 }
 
 #[tokio::test]
@@ -107,6 +107,6 @@ async fn a_credential_is_sent_but_does_not_follow_a_redirect_elsewhere() {
 async fn a_download_stops_at_its_limit() {
     let (_server, url) = store(vec![ResponseTemplate::new(200).set_body_bytes([0; 11])]).await;
     let client = HttpClient::new(quick()).unwrap();
-    assert_eq!(client.download(&url, 11).await.unwrap().len(), 11);
+    assert_eq!(client.download(&url, 11).await.unwrap().metadata().unwrap().len(), 11);
     assert_eq!(client.download(&url, 10).await.unwrap_err().cause, Cause::TooLarge(10));
 }

@@ -26,6 +26,8 @@ pub(crate) struct Listings {
     pub(crate) category_sizes: IndexMap<(u32, u32), u32>,
     /// By name, value, and the system of the product's sizes.
     pub(crate) options: IndexMap<(String, String, Option<String>), OptionValue>,
+    /// How many pictures each `scheme://host` has.
+    pub(crate) image_origins: IndexMap<String, u32>,
     /// Each way in which some store's text is read.
     pub(crate) readings: Vec<Reading>,
 }
@@ -69,7 +71,7 @@ impl Nature {
 /// A variant. Prices are in minor units, and 0 is none.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Offer {
-    pub(crate) id: VariantId,
+    pub(crate) stock_id: VariantId,
     pub(crate) price: i64,
     pub(crate) former_price: i64,
     pub(crate) stock: Stock,
@@ -98,9 +100,18 @@ impl Listings {
         if let Some(category) = category {
             *self.category_sizes.entry((store, category)).or_default() += 1;
         }
+        for image in product.images.iter().filter(|image| image.starts_with("http")) {
+            let origin =
+                &image[..image.match_indices('/').nth(2).map_or(image.len(), |(end, _)| end)];
+            match self.image_origins.get_mut(origin) {
+                Some(count) => *count += 1,
+                None => _ = self.image_origins.insert(origin.into(), 1),
+            }
+        }
         let system = size_system(product);
-        let offers = product.variants_by_id().map(|(id, variant)| Offer {
-            id,
+        let id = product.id();
+        let offers = product.variants.iter().map(|variant| Offer {
+            stock_id: variant.stock_id(id),
             price: variant.price.map_or(0, Money::minor),
             former_price: variant.former_price.map_or(0, Money::minor),
             stock: variant.stock,

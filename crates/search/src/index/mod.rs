@@ -27,7 +27,7 @@ use crate::{
 };
 
 /// Raise it when what is indexed, or how, changes.
-const LAYOUT: &str = "2";
+const LAYOUT: &str = "3";
 const TABLES_FILE: &str = "tables.bin";
 
 /// A searchable catalog. To change it, build another.
@@ -123,6 +123,13 @@ impl Index {
             .collect();
         categories.sort_by(|a, b| b.1.cmp(&a.1).then(a.0.cmp(b.0)));
         categories
+    }
+
+    /// The origins of its pictures, such as `https://cdn.example`, the commonest first.
+    pub fn image_origins(&self) -> Vec<&str> {
+        let mut origins = Vec::from_iter(&self.listings.image_origins);
+        origins.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
+        origins.into_iter().map(|(origin, _)| origin.as_str()).collect()
     }
 
     /// How many texts [`Vectors`](crate::Vectors) has places for.

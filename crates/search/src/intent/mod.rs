@@ -11,7 +11,7 @@ use shopwright_domain::Currency;
 
 pub(crate) use self::price::PriceBounds;
 use crate::{
-    Sort,
+    Sort, Waived,
     language::{Colors, Concept, Mention, Reading, Role},
     options::Size,
     token::{Gap, Kind, Token, is_attached},
@@ -77,6 +77,25 @@ pub(crate) struct Parsed {
     /// Bare numbers and letters, which only the products found can show to be sizes.
     pub(crate) possible_sizes: Vec<(Size, Range<usize>)>,
     pub(crate) excluded: Vec<Exclusion>,
+}
+
+impl Parsed {
+    pub(crate) fn waive(&mut self, waived: Waived) {
+        if waived.price {
+            self.price = PriceBounds::default();
+        }
+        self.sort = self.sort.filter(|_| !waived.sort);
+        if waived.colors {
+            self.colors = 0;
+            self.words.retain(|word| word.part != Part::Color);
+        }
+        if waived.sizes {
+            self.sizes.clear();
+            let bare = std::mem::take(&mut self.possible_sizes);
+            self.words.retain(|word| !bare.iter().any(|(_, span)| span.contains(&word.place)));
+        }
+        self.excluded.retain(|_| !waived.excluded);
+    }
 }
 
 /// A token to search for.

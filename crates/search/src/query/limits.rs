@@ -281,8 +281,10 @@ impl<'a> Limits<'a> {
         };
         offers.iter().enumerate().filter(move |(_, offer)| !has_excluded_color(offer)).map(
             |(number, offer)| {
-                let in_stock =
-                    offer.stock.less(self.reserved.get(&offer.id).copied().unwrap_or(0)).any();
+                let in_stock = offer
+                    .stock
+                    .less(self.reserved.get(&offer.stock_id).copied().unwrap_or(0))
+                    .any();
                 (offer, Fit { offer: number, price: offer.price, in_stock })
             },
         )

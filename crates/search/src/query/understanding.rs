@@ -42,6 +42,7 @@ impl<'a> Query<'a> {
         let usual = request.language.as_deref().or(index.readings().first().map(|r| r.main().code));
         let reading = Reading::detect(&tokens, usual.unwrap_or_default());
         let mut parsed = intent::parse(&tokens, reading, index);
+        parsed.waive(request.waived);
         parsed.words.truncate(MAX_WORDS);
         let runs_on = |head: &Mention| {
             let is_unknown = |word: &Word| word.part == Part::Plain && word.senses.is_empty();

@@ -5,7 +5,7 @@ mod vectors;
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use shopwright_domain::{OrderNumber, StoreId, VariantId};
+use shopwright_domain::{Store, StoreId, VariantId};
 use shopwright_search::{Index, Vectors};
 use shopwright_storage::StoreState;
 use tokio::{
@@ -49,8 +49,8 @@ pub(crate) struct Snapshot {
     pub(crate) states: Arc<HashMap<StoreId, StoreState>>,
     /// The catalog versions that the index was built from.
     stamp: u64,
-    /// The latest order that `reserved` takes in.
-    last_order: OrderNumber,
+    /// The state of the reservations that `reserved` was read at.
+    stock_revision: i64,
     /// The database has a newer catalog, which could not be indexed.
     is_behind: bool,
 }
@@ -75,6 +75,12 @@ impl Catalog {
 
     fn current(&self) -> Option<Snapshot> {
         self.state.borrow().snapshot.clone()
+    }
+
+    pub(crate) fn completed(&self, configured: &Store) -> Store {
+        let state = self.state.borrow();
+        let synced = state.snapshot.as_ref().and_then(|now| now.states.get(&configured.id));
+        synced.map_or_else(|| configured.clone(), |state| state.sync.complete(configured))
     }
 
     fn update(&self, change: impl FnOnce(&mut Snapshot)) {
@@ -125,7 +131,7 @@ impl Shop {
             Arc::new(index.inspect_err(|_| self.catalog.update(|old| old.is_behind = true))?);
         let vectors = self.usable_vectors(&index).await?;
         let mut connection = self.storage.connect().await?;
-        let last_order = connection.last_order().await?;
+        let stock_revision = connection.stock_revision().await?;
         let reserved = Arc::new(connection.all_reserved().await?);
         let embedder_is_down = self.catalog.current().is_some_and(|old| old.embedder_is_down);
         let snapshot = Snapshot {
@@ -135,22 +141,22 @@ impl Shop {
             reserved,
             states,
             stamp,
-            last_order,
+            stock_revision,
             is_behind: false,
         };
         self.catalog.state.send_modify(|state| state.snapshot = Some(snapshot));
         Ok(())
     }
 
-    /// Takes in the orders placed since the last time.
+    /// Takes in the reservations that began or ended since the last time.
     pub(crate) async fn refresh_reservations(&self) -> Result<(), ShopError> {
         let mut connection = self.storage.connect().await?;
-        let last_order = connection.last_order().await?;
-        if self.catalog.current().is_some_and(|now| now.last_order < last_order) {
+        let stock_revision = connection.stock_revision().await?;
+        if self.catalog.current().is_some_and(|now| now.stock_revision < stock_revision) {
             let reserved = Arc::new(connection.all_reserved().await?);
             self.catalog.update(|snapshot| {
-                if snapshot.last_order < last_order {
-                    (snapshot.reserved, snapshot.last_order) = (reserved, last_order);
+                if snapshot.stock_revision < stock_revision {
+                    (snapshot.reserved, snapshot.stock_revision) = (reserved, stock_revision);
                 }
             });
         }
@@ -177,7 +183,7 @@ impl Shop {
         let opened = timeout(LOADING_WAIT, state.wait_for(|state| state.snapshot.is_some())).await;
         let has_every_store = opened.map_err(|_| loading())?.is_ok_and(|state| {
             let loaded = |now: &Snapshot, store| {
-                now.states.get(store).is_some_and(|s| s.synced_at.is_some())
+                now.states.get(store).is_some_and(|s| s.sync.synced_at.is_some())
             };
             state
                 .snapshot
@@ -204,9 +210,9 @@ impl Snapshot {
     pub(crate) fn staleness<'a>(&self, stores: impl Iterator<Item = &'a StoreId>) -> Vec<Message> {
         let of_store = |store: &StoreId| {
             let state = self.states.get(store);
-            match state.and_then(|state| state.synced_at) {
+            match state.and_then(|state| state.sync.synced_at) {
                 None => Some(message!("store_not_loaded", store = store)),
-                Some(time) => state?.sync_failure.as_ref().map(|_| {
+                Some(time) => state?.sync.failure.as_ref().map(|_| {
                     message!("store_stale", store = store, time = time.strftime("%F %R UTC"))
                 }),
             }

@@ -57,11 +57,12 @@ impl Checkout {
             Self::Ask(question) => question.clone(),
             Self::Declined => message!("declined"),
             Self::Placed { orders, is_repeat } => {
+                let exports = orders.iter().map(Message::export_note).collect();
                 let orders = list(orders.iter().map(|placed| placed.order.number));
                 if *is_repeat {
-                    message!("placed_before", orders = orders)
+                    message!("placed_before", orders = orders; exports = exports)
                 } else {
-                    message!("placed", orders = orders)
+                    message!("placed", orders = orders; exports = exports)
                 }
             }
         }

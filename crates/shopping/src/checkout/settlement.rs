@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use jiff::{SignedDuration, Timestamp};
 use shopwright_domain::{
     Basket, Cart, CheckoutDetails, ConfirmedBy, OrderNumber, Quote, QuoteChange, QuoteTerms,
-    StoreQuote,
+    StoreId, StoreQuote, ports::QuoteRequest,
 };
 use shopwright_preferences::{Key, ProductDomain, Profile, SizeBought};
 use shopwright_search::Article;
@@ -13,9 +13,10 @@ use shopwright_storage::Transaction;
 
 use super::{
     Checkout, Confirmation, Consent, Preview,
+    live::Answers,
     outcome::{describe, question},
     placed_before,
-    terms::{LiveProducts, Proposal},
+    terms::{Part, Pricing, Proposal},
 };
 use crate::{
     Code, Shop, ShopError, Shopper, cart::is_repeat, identity::random_text, message::list,
@@ -23,6 +24,12 @@ use crate::{
 
 const DUPLICATE_WINDOW: SignedDuration = SignedDuration::from_mins(10);
 const RECENT_ORDERS_COMPARED: u32 = 20;
+
+pub(super) enum Round {
+    Settled(Box<Checkout>),
+    /// Nothing was written, since these stores must price their part first.
+    NeedsQuotes(Vec<(StoreId, QuoteRequest)>),
+}
 
 pub(super) struct Settlement<'a> {
     pub(super) shop: &'a Shop,
@@ -36,13 +43,13 @@ impl Settlement<'_> {
     pub(super) async fn run(
         mut self,
         given: CheckoutDetails,
-        live: LiveProducts,
+        answers: &Answers,
         confirmation: Option<&Confirmation>,
-    ) -> Result<Checkout, ShopError> {
+    ) -> Result<Round, ShopError> {
         let id = &self.shopper.id;
         self.transaction.lock_shopper(id).await?;
         if let Some(repeat) = placed_before(self.transaction, self.shopper, confirmation).await? {
-            return Ok(repeat);
+            return Ok(Round::Settled(Box::new(repeat)));
         }
         let mut confirmed = None;
         if let Some(confirmation) = confirmation {
@@ -58,11 +65,13 @@ impl Settlement<'_> {
         // What the profile adds is not saved with the cart, so calling it a gift later takes it out.
         let (profile, _) = self.transaction.profile::<Profile>(id).await?;
         let mut details = cart.details.clone();
-        let filled = profile.fill_in(&mut details, &self.shop.stores_of(cart.lines()), self.now);
-        let proposal = self.shop.propose(self.transaction, cart.lines(), &details, live).await?;
+        let stores = self.shop.stores_of(cart.lines());
+        let filled =
+            profile.fill_in(&mut details, &Vec::from_iter(stores.iter().map(|it| &**it)), self.now);
+        let proposal = self.shop.propose(self.transaction, cart.lines(), &details, answers).await?;
         self.check_guest(&proposal.parts).await?;
 
-        let checkout = match (proposal.terms(&details), confirmed) {
+        let checkout = match (self.shop.price(&proposal, &details, answers)?, confirmed) {
             (_, None) if proposal.parts.is_empty() => {
                 return Err(self.nothing_to_order(&cart, proposal));
             }
@@ -74,14 +83,17 @@ impl Settlement<'_> {
                     preview: None,
                 }
             }
-            (Err(missing), _) => Checkout::NeedsDetails(missing),
-            (Ok(terms), None) => Checkout::Preview(self.preview(terms, proposal, filled).await?),
-            (Ok(terms), Some((quote, confirmation))) => {
+            (Pricing::NeedsQuotes(requests), _) => return Ok(Round::NeedsQuotes(requests)),
+            (Pricing::NeedsDetails(missing), _) => Checkout::NeedsDetails(missing),
+            (Pricing::Terms(terms), None) => {
+                Checkout::Preview(self.preview(*terms, proposal, filled).await?)
+            }
+            (Pricing::Terms(terms), Some((quote, confirmation))) => {
                 let mut changes = quote.terms.changes_to(&terms);
                 changes.extend((quote.expires_at <= self.now).then_some(QuoteChange::Expired));
                 match confirmation.consent {
                     _ if !changes.is_empty() => {
-                        let preview = Some(self.preview(terms, proposal, filled).await?);
+                        let preview = Some(self.preview(*terms, proposal, filled).await?);
                         Checkout::Changed {
                             changes: changes.into_iter().map(describe).collect(),
                             preview,
@@ -97,7 +109,7 @@ impl Settlement<'_> {
             }
         };
         self.transaction.save_cart(id, self.basket, &cart).await?;
-        Ok(checkout)
+        Ok(Round::Settled(Box::new(checkout)))
     }
 
     fn nothing_to_order(&self, cart: &Cart, proposal: Proposal) -> ShopError {
@@ -110,12 +122,8 @@ impl Settlement<'_> {
         }
     }
 
-    async fn check_guest(&mut self, parts: &[StoreQuote]) -> Result<(), ShopError> {
-        for part in parts {
-            let Some(store) = self.shop.store(&part.store).filter(|_| self.shopper.is_guest())
-            else {
-                continue;
-            };
+    async fn check_guest(&mut self, parts: &[Part]) -> Result<(), ShopError> {
+        for Part { store, .. } in parts.iter().filter(|_| self.shopper.is_guest()) {
             if !store.guest_orders {
                 return Err(
                     Code::SignInRequired.because(message!("guests_not_allowed", store = store.id))

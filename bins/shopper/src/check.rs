@@ -1,0 +1,74 @@
+//! The `check` command.
+
+use std::{fmt::Display, io::Write, process::ExitCode};
+
+use shopwright_config::{Config, ConfiguredStore};
+use shopwright_domain::ports::ConnectedStore;
+use shopwright_storage::Database;
+use shopwright_sync::{SyncError, Syncer};
+
+const PROBLEMS_SHOWN: usize = 10;
+
+/// It changes nothing in any store.
+pub(crate) async fn run(config: &Config) -> anyhow::Result<ExitCode> {
+    let database = Database::open(&config.database).await;
+    let database = database.map(|_| vec![format!("{:?}", config.database)]);
+    let mut is_sound = report("database", database)?;
+    if let Some(issuer) = shopwright_command::issuer(config)? {
+        let keys = issuer
+            .check()
+            .await
+            .map(|keys| vec![format!("{} publishes {keys} keys", issuer.name())]);
+        is_sound &= report("sign-in", keys)?;
+    }
+    for store in &config.stores {
+        is_sound &= report(&store.label(), examine(store, config).await)?;
+    }
+    Ok(if is_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn report(name: &str, outcome: Result<Vec<String>, impl Display>) -> std::io::Result<bool> {
+    let mut out = std::io::stdout();
+    match &outcome {
+        Ok(facts) => writeln!(out, "{name}: ok\n  {}", facts.join("\n  ")),
+        Err(error) => writeln!(out, "{name}: FAILED\n  {error}"),
+    }
+    .map(|()| outcome.is_ok())
+}
+
+async fn examine(configured: &ConfiguredStore, config: &Config) -> Result<Vec<String>, SyncError> {
+    let ConnectedStore { store, checkup, sink, reader, .. } = &configured.connected;
+    let mut facts = match checkup {
+        Some(checkup) => checkup.check(store).await?,
+        None => read_catalog(&configured.connected).await?,
+    };
+    if let Some(webhook) = &configured.webhook {
+        webhook.reach().await?;
+    }
+    match (sink, reader) {
+        (None, _) => facts
+            .push("orders stay in Shopwright for the staff; set `webhook` to send them on".into()),
+        (Some(_), None) => facts.push("orders go to the webhook, which takes connections".into()),
+        (Some(_), Some(_)) => {}
+    }
+    facts.push(match (store.guest_orders, config.guest_orders_per_hour) {
+        (false, _) => "guests may not order; set `guest_orders = true` to let them".into(),
+        (true, Some(cap)) => format!("guests may order, up to {cap} orders an hour"),
+        (true, None) => "guests may order".into(),
+    });
+    Ok(facts)
+}
+
+async fn read_catalog(source: &ConnectedStore) -> Result<Vec<String>, SyncError> {
+    let report = Syncer::dry_run(source).await?;
+    let (currency, own) = (report.currency.unwrap_or(source.store.currency), source.store.currency);
+    let (products, skipped) = (report.products, report.problems.len());
+    let mut facts = vec![format!("{products} products in {currency}, {skipped} rows skipped")];
+    facts.extend(report.problems.iter().take(PROBLEMS_SHOWN).map(|it| format!("skipped {it}")));
+    if currency != own && source.store.prices_its_delivery() {
+        facts.push(format!(
+            "delivery is priced in {own}, so no quote includes it; set `currency = \"{currency}\"`"
+        ));
+    }
+    Ok(facts)
+}

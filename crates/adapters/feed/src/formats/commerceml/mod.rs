@@ -1,0 +1,160 @@
+//! CommerceML 2, as 1C writes it: products in `import*.xml`, and their prices and stock in
+//! `offers*.xml`, `prices*.xml` and `rests*.xml`.
+
+mod classifier;
+mod product;
+
+use std::{
+    fs::{self, File},
+    io,
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+use shopwright_domain::CatalogEntry;
+
+use self::classifier::Classifier;
+use crate::{
+    Pass,
+    input::Text,
+    row::is_yes,
+    spool::Spool,
+    xml::{Document, Element},
+};
+
+pub(super) const ROOT: &str = "КоммерческаяИнформация";
+const ONLY_CHANGES: &str = "СодержитТолькоИзменения";
+/// Newer exchanges keep their files in `<catalog>/goods/<part>/`.
+const MAX_FOLDER_DEPTH: usize = 4;
+
+/// A product or an offer, and which of the files it is in.
+#[derive(Serialize, Deserialize)]
+struct Record {
+    file: usize,
+    element: Element,
+}
+
+/// How much the files say about the products, or about their offers.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Extent {
+    #[default]
+    Nothing,
+    Changes,
+    Everything,
+}
+
+#[derive(Default)]
+struct Exchange {
+    /// The name of each file, and when it was made.
+    files: Vec<(String, String)>,
+    classifier: Classifier,
+    products: Extent,
+    offers: Extent,
+}
+
+pub(super) fn read_one(document: Document<'_>, pass: &mut Pass<'_>) -> io::Result<()> {
+    let (mut exchange, mut spool) = (Exchange::default(), Spool::new());
+    exchange.read(document, String::new(), &mut spool)?;
+    exchange.finish(spool, pass)
+}
+
+pub(crate) fn read_folder(folder: &Path, pass: &mut Pass<'_>) -> io::Result<()> {
+    let (mut exchange, mut spool) = (Exchange::default(), Spool::new());
+    for path in xml_files(folder, MAX_FOLDER_DEPTH)? {
+        let name = path.strip_prefix(folder).unwrap_or(&path).display().to_string();
+        let mut read = || {
+            let document = Document::open(Text::open(File::open(&path)?)?)?;
+            if document.root.name != ROOT {
+                return Ok(());
+            }
+            exchange.read(document, format!("{name}, "), &mut spool)
+        };
+        read().map_err(|error: io::Error| io::Error::other(format!("{name}: {error}")))?;
+    }
+    exchange.finish(spool, pass)
+}
+
+fn xml_files(folder: &Path, depth: usize) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        if name.starts_with('.') || name == "import_files" {
+            continue;
+        } else if name.ends_with(".xml") || name.ends_with(".xml.gz") {
+            files.push(entry.path());
+        } else if depth > 0 && entry.file_type()?.is_dir() {
+            files.extend(xml_files(&entry.path(), depth - 1)?);
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
+impl Exchange {
+    fn read(
+        &mut self,
+        mut document: Document<'_>,
+        name: String,
+        spool: &mut Spool<Record>,
+    ) -> io::Result<()> {
+        let made = document.root.attribute("ДатаФормирования").unwrap_or_default();
+        self.files.push((name, made.into()));
+        let is_record = |parent: &str, name: &str| {
+            matches!(
+                (parent, name),
+                ("Товары", "Товар")
+                    | ("Предложения", "Предложение")
+                    | ("Классификатор", "Группы")
+                    | ("Свойства", "Свойство" | "СвойствоНоменклатуры")
+                    | ("ТипыЦен", "ТипЦены")
+                    | (_, ONLY_CHANGES | "Документ")
+            )
+        };
+        // For the products and for the offers: whether there are any, and only changes.
+        let (mut sections, mut current) = ([(false, false); 2], 0);
+        while let Some(element) = document.next(is_record)? {
+            match element.name.as_str() {
+                name @ ("Каталог" | "ПакетПредложений" | "ИзмененияПакетаПредложений") =>
+                {
+                    current = usize::from(name != "Каталог");
+                    sections[current].1 = name.starts_with("Изменения")
+                        || element.attribute(ONLY_CHANGES).is_some_and(is_yes);
+                }
+                ONLY_CHANGES => sections[current].1 = element.text().is_some_and(is_yes),
+                "Товар" | "Предложение" => {
+                    sections[current].0 = true;
+                    let key = product::id_of(&element).to_owned();
+                    spool.push(&key, &Record { file: self.files.len() - 1, element })?;
+                }
+                _ => self.classifier.add(&element),
+            }
+        }
+        let [products, offers] = sections.map(|section| match section {
+            (_, true) => Extent::Changes,
+            (true, false) => Extent::Everything,
+            (false, false) => Extent::Nothing,
+        });
+        (self.products, self.offers) = (self.products.max(products), self.offers.max(offers));
+        Ok(())
+    }
+
+    fn finish(mut self, spool: Spool<Record>, pass: &mut Pass<'_>) -> io::Result<()> {
+        for (extent, what) in [(self.products, "products"), (self.offers, "offers")] {
+            if extent == Extent::Nothing {
+                return Err(io::Error::other(format!(
+                    "it holds no CommerceML {what}; `source` must be the folder with both import.xml \
+                     and offers.xml"
+                )));
+            }
+        }
+        self.classifier.choose_price_type(pass.settings.price_type.as_deref())?;
+        if self.products == Extent::Changes {
+            (pass.emit)(CatalogEntry::Partial)?;
+        }
+        spool.drain(|mut records| {
+            records.sort_by_key(|record| &self.files[record.file].1);
+            self.entry(&records, pass.settings).map_or(Ok(()), &mut *pass.emit)
+        })
+    }
+}

@@ -1,0 +1,121 @@
+//! Yandex YML, which is XML.
+
+use std::{collections::HashMap, io};
+
+use shopwright_domain::category_path;
+
+use crate::{
+    Pass,
+    number::{MarkEvidence, Number},
+    row::{Row, is_yes},
+    spool::Spool,
+    xml::{Document, Element},
+};
+
+/// An offer also holds bids and purchase prices, so only these elements are shown.
+const ATTRIBUTES: [&str; 14] = [
+    "model",
+    "author",
+    "artist",
+    "director",
+    "starring",
+    "performed_by",
+    "publisher",
+    "series",
+    "year",
+    "ISBN",
+    "language",
+    "media",
+    "country",
+    "country_of_origin",
+];
+
+pub(super) fn read(mut document: Document<'_>, pass: &mut Pass<'_>) -> io::Result<()> {
+    let (mut spool, mut evidence) = (Spool::<Row>::new(), MarkEvidence::default());
+    let mut categories: HashMap<String, (String, Option<String>)> = HashMap::new();
+    let mut main_currency = None;
+    let is_record = |parent: &str, name: &str| name == "offer" || parent == "categories";
+    while let Some(element) = document.next(is_record)? {
+        let id = element.attribute("id").map(String::from);
+        match element.name.as_str() {
+            "currency" if element.attribute("rate") == Some("1") => {
+                main_currency = main_currency.or(id)
+            }
+            "category" => {
+                let parent = element.attribute("parentId").map(String::from);
+                categories.extend(id.zip(element.text().map(|name| (name.into(), parent))));
+            }
+            "offer"
+                if !["disabled", "archived"]
+                    .iter()
+                    .any(|it| element.get(it).is_some_and(is_yes)) =>
+            {
+                let row = row_of(&element);
+                row.price.iter().filter_map(Number::text).for_each(|price| evidence.see(price));
+                spool.push(row.product_id(), &row)?;
+            }
+            _ => {}
+        }
+    }
+    let path = |id: &String| {
+        category_path(Some(id), |id| categories.get(*id).map(|(name, up)| (&**name, up.as_ref())))
+    };
+    spool.drain(|mut rows| {
+        for row in &mut rows {
+            // Of several categories, the deepest says the most.
+            row.category =
+                row.category.iter().rev().map(path).max_by_key(Vec::len).unwrap_or_default();
+            row.currency = row.currency.take().or_else(|| main_currency.clone());
+        }
+        pass.items(rows, evidence.mark())
+    })
+}
+
+/// Its `category` holds ids, since the categories may come later in the file.
+fn row_of(offer: &Element) -> Row {
+    let joined = |names: &[&str], between| {
+        let parts: Vec<&str> = names.iter().filter_map(|name| offer.get(name)).collect();
+        parts.join(between)
+    };
+    let title = match offer.get("title") {
+        Some(_) => joined(&["artist", "title"], " — "),
+        None => joined(&["typePrefix", "vendor", "model"], " "),
+    };
+    // "From 500" is not a price at which anything can be ordered.
+    let prices = offer.all("price");
+    let price = prices.iter().find(|price| !price.attribute("from").is_some_and(is_yes));
+    let count =
+        ["count", "stock_quantity", "quantity_in_stock"].iter().find_map(|it| offer.get(it));
+    let mut row = Row {
+        line: offer.line,
+        id: offer.attribute("id").map(String::from),
+        parent_id: offer.attribute("group_id").or(offer.get("group_id")).map(String::from),
+        title: offer.owned("name").or(Some(title)),
+        description: offer.owned("description"),
+        price: price.and_then(|price| price.text()).map(Number::in_xml),
+        former_price: offer.get("oldprice").map(Number::in_xml),
+        currency: offer.owned("currencyId"),
+        stock: Number::availability(offer.attribute("available").or(offer.get("available")), count),
+        brand: offer.owned("vendor"),
+        category: offer.texts("categoryId"),
+        sku: offer.owned("vendorCode"),
+        barcode: offer.owned("barcode"),
+        url: offer.owned("url"),
+        images: offer.texts("picture"),
+        ..Row::default()
+    };
+    row.parent_id.take_if(|group| group == "0");
+    for child in &offer.children {
+        match (child.name.as_str(), child.attribute("name"), child.text()) {
+            ("param", Some(name), Some(value)) => {
+                let unit = child.attribute("unit").unwrap_or_default();
+                row.add_attribute(name, format!("{value} {unit}").trim_end());
+            }
+            (name, _, Some(value)) if ATTRIBUTES.contains(&name) => {
+                row.add_attribute(&name.replace('_', " "), value);
+            }
+            _ => {}
+        }
+    }
+    row
+}

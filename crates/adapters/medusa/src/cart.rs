@@ -1,0 +1,239 @@
+//! Has Medusa price a cart. A quote and an export both come here, so they agree.
+
+use async_trait::async_trait;
+use rust_decimal::Decimal;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use shopwright_domain::{
+    ARRANGED_ID, Currency, DeliveryMethod, Destination, Money, MoneyError, QuoteLine, StoreQuote,
+    TaxCharge,
+    ports::{ExportError, LiveQuotes, QuoteError, QuoteRequest, SourceError},
+    record_text,
+};
+
+use crate::{
+    Medusa,
+    api::{ApiError, Path},
+    region::is_pickup,
+};
+
+const FIELDS: &str = "id,completed_at,customer_id,currency_code,total,tax_total,discount_total,\
+    items.variant_id,items.quantity,items.unit_price,items.is_tax_inclusive,items.requires_shipping,\
+    shipping_methods.amount";
+
+#[derive(Deserialize)]
+struct Reply {
+    cart: Cart,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Cart {
+    pub(crate) id: String,
+    pub(crate) completed_at: Option<String>,
+    currency_code: Currency,
+    total: Decimal,
+    tax_total: Decimal,
+    discount_total: Decimal,
+    items: Vec<Item>,
+    shipping_methods: Vec<ShippingMethod>,
+}
+
+#[derive(Deserialize)]
+struct Item {
+    variant_id: String,
+    unit_price: Decimal,
+    is_tax_inclusive: bool,
+    requires_shipping: bool,
+}
+
+#[derive(Deserialize)]
+struct ShippingMethod {
+    amount: Decimal,
+}
+
+#[derive(Deserialize)]
+struct ShippingOptions {
+    shipping_options: Vec<ShippingOption>,
+}
+
+#[derive(Deserialize)]
+struct ShippingOption {
+    id: String,
+    name: String,
+    shipping_profile_id: String,
+    /// None where the carrier works it out.
+    amount: Option<Decimal>,
+    #[serde(default)]
+    service_zone: Value,
+}
+
+pub(crate) enum CartError {
+    Api(ApiError),
+    Terms(QuoteError),
+}
+
+impl Cart {
+    pub(crate) fn total(&self) -> Result<Money, MoneyError> {
+        Money::from_major(self.total, self.currency_code)
+    }
+}
+
+impl Medusa {
+    pub(crate) async fn cart(&self, id: &str) -> Result<Cart, ApiError> {
+        Ok(self.api.get::<Reply>(Path::Store(&["carts", id]), &[("fields", FIELDS)]).await?.cart)
+    }
+
+    /// A new cart with its goods and their shipping. `body` holds what else it should have.
+    pub(crate) async fn fill_cart(
+        &self,
+        request: &QuoteRequest,
+        mut body: Value,
+    ) -> Result<(Cart, DeliveryMethod), CartError> {
+        let region = self.region().await.map_err(QuoteError::Source)?;
+        let (place, address) = (request.destination.as_ref(), &mut body["shipping_address"]);
+        match place {
+            Some(place @ Destination { country, city, postal_code, .. }) => {
+                let country = region.country(country.as_deref())?;
+                address["province"] = json!(self.province(country, place).await?);
+                (address["city"], address["postal_code"]) = (json!(city), json!(postal_code));
+                address["country_code"] = json!(country);
+            }
+            None => address["country_code"] = json!(region.countries.first().map(|it| &it.iso_2)),
+        }
+        let item =
+            |it: &QuoteLine| json!({ "variant_id": it.variant_source_id, "quantity": it.quantity });
+        (body["items"], body["region_id"]) =
+            (request.lines.iter().map(item).collect(), json!(region.id));
+        if let Some(channel) = &self.settings.sales_channel {
+            body["sales_channel_id"] = json!(channel);
+        }
+        let mut cart = self.api.post::<Reply>(Path::Store(&["carts"]), FIELDS, &body).await?.cart;
+        let options = self.shipping_for(&cart, request).await?;
+        for option in &options {
+            let (path, body) =
+                (["carts", &cart.id, "shipping-methods"], json!({ "option_id": option.id }));
+            cart = self.api.post::<Reply>(Path::Store(&path), FIELDS, &body).await?.cart;
+        }
+        let cost = cart.shipping_methods.iter().map(|method| method.amount).sum();
+        let names =
+            Vec::from_iter(options.iter().filter_map(|it| record_text(&it.name))).join(" + ");
+        let id = options.first().map_or(ARRANGED_ID, |option| &option.id);
+        let method =
+            DeliveryMethod::new(id, &names, Money::from_major(cost, cart.currency_code).ok());
+        Ok((cart, DeliveryMethod { pickup: place.is_none(), ..method }))
+    }
+
+    /// One option for each shipping profile of the goods: the chosen one, or else the cheapest.
+    async fn shipping_for(
+        &self,
+        cart: &Cart,
+        request: &QuoteRequest,
+    ) -> Result<Vec<ShippingOption>, CartError> {
+        let is_shipped = |line: &&QuoteLine| {
+            cart.items
+                .iter()
+                .any(|it| it.variant_id == line.variant_source_id && it.requires_shipping)
+        };
+        let shipped = request.lines.iter().filter(is_shipped);
+        let mut query = Vec::from_iter(shipped.map(|line| ("id[]", &*line.product_source_id)));
+        if query.is_empty() {
+            return Ok(Vec::new());
+        }
+        query.push(("fields", "shipping_profile.id"));
+        let products: Vec<Value> = self.api.all(Path::Admin(&["products"]), &query).await?;
+        let profiles = products.iter().filter_map(|it| it["shipping_profile"]["id"].as_str());
+        let mut profiles: Vec<&str> = profiles.collect();
+
+        let offered: ShippingOptions =
+            self.api.get(Path::Store(&["shipping-options"]), &[("cart_id", &cart.id)]).await?;
+        let mut options = offered.shipping_options;
+        options.retain(|option| profiles.contains(&&*option.shipping_profile_id));
+        let names = options.iter().filter_map(|option| record_text(&option.name)).collect();
+        let is_wanted = |option: &ShippingOption| request.delivery.as_ref() == Some(&option.id);
+        options.retain(|it| {
+            is_wanted(it) || is_pickup(&it.service_zone) == request.destination.is_none()
+        });
+        options
+            .sort_by_key(|it| (!is_wanted(it), it.amount.unwrap_or(Decimal::MAX), it.id.clone()));
+        options.retain(|option| {
+            let open = profiles.len();
+            profiles.retain(|profile| *profile != option.shipping_profile_id);
+            profiles.len() < open
+        });
+        let has_wanted = request.delivery.is_none() || options.iter().any(is_wanted);
+        if options.is_empty() || !profiles.is_empty() || !has_wanted {
+            return Err(QuoteError::Delivery(names).into());
+        }
+        Ok(options)
+    }
+
+    fn quote_of(
+        &self,
+        cart: &Cart,
+        request: &QuoteRequest,
+        delivery: DeliveryMethod,
+    ) -> Result<StoreQuote, MoneyError> {
+        let money = |amount| Money::from_major(amount, cart.currency_code);
+        let mut lines = request.lines.clone();
+        for item in &cart.items {
+            let line = lines.iter_mut().find(|line| line.variant_source_id == item.variant_id);
+            line.into_iter()
+                .try_for_each(|line| money(item.unit_price).map(|it| line.price = it))?;
+        }
+        let (subtotal, total) = (QuoteLine::sum(&lines, cart.currency_code)?, cart.total()?);
+        let included = cart.items.iter().all(|item| item.is_tax_inclusive);
+        let tax = money(cart.tax_total)?.non_zero().map(|amount| TaxCharge { amount, included });
+        let added =
+            delivery.price.into_iter().chain(tax.filter(|_| !included).map(|tax| tax.amount));
+        let undiscounted = Money::sum(added.chain([subtotal]), cart.currency_code)?;
+        Ok(StoreQuote {
+            store: self.store.clone(),
+            lines,
+            payment: request.payment.clone(),
+            subtotal,
+            delivery_cost: delivery.price,
+            delivery,
+            discount: undiscounted.minus(total).ok().filter(|_| !cart.discount_total.is_zero()),
+            tax,
+            total,
+        })
+    }
+}
+
+/// The cart has no name, e-mail or street, so a preview makes no customer and gets no reminder.
+#[async_trait]
+impl LiveQuotes for Medusa {
+    async fn quote(&self, request: &QuoteRequest) -> Result<StoreQuote, QuoteError> {
+        let (cart, delivery) =
+            self.fill_cart(request, json!({})).await.map_err(|error| match error {
+                CartError::Api(error) => error.into(),
+                CartError::Terms(error) => error,
+            })?;
+        let quote = self.quote_of(&cart, request, delivery);
+        Ok(quote.map_err(|error| SourceError(format!("Medusa's total: {error}")))?)
+    }
+}
+
+impl From<ApiError> for CartError {
+    fn from(error: ApiError) -> Self {
+        Self::Api(error)
+    }
+}
+
+impl From<QuoteError> for CartError {
+    fn from(error: QuoteError) -> Self {
+        Self::Terms(error)
+    }
+}
+
+impl From<CartError> for ExportError {
+    fn from(error: CartError) -> Self {
+        match error {
+            CartError::Api(error) => error.into(),
+            CartError::Terms(QuoteError::Source(error)) => error.into(),
+            CartError::Terms(error) => {
+                Self::Stuck(format!("Medusa cannot deliver it any more: {error}"))
+            }
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! The log, on standard error: standard output belongs to the protocol.
+
+use std::io::IsTerminal;
+
+use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
+use tracing_subscriber::EnvFilter;
+
+const DEFAULT_FILTER: &str = "error,shopwright=info";
+/// Beyond this many, lines are dropped: a reader that has stalled must not stall the server.
+const LINES_WAITING: usize = 16_384;
+
+/// The lines that still wait are written when the guard is dropped.
+pub(crate) fn start(as_json: bool) -> WorkerGuard {
+    let (writer, guard) =
+        NonBlockingBuilder::default().buffered_lines_limit(LINES_WAITING).finish(std::io::stderr());
+    let log = tracing_subscriber::fmt()
+        .with_env_filter(
+            EnvFilter::try_from_default_env().unwrap_or_else(|_| DEFAULT_FILTER.into()),
+        )
+        .with_writer(writer)
+        .with_target(false);
+    if as_json {
+        log.json().flatten_event(true).with_current_span(false).with_span_list(false).init();
+    } else {
+        log.with_ansi(std::io::stderr().is_terminal()).init();
+    }
+    guard
+}
