@@ -93,6 +93,7 @@ export const en = {
   duplicate: (orders: string) => `You ordered the same goods a moment ago (${orders}).`,
   changed: "The price or terms changed. Nothing was ordered.",
   notOrdered: "Nothing was ordered",
+  discount: "Discount",
   subtotal: "Subtotal",
   notIncluded: "Not included",
   tax: "Tax",

@@ -95,6 +95,7 @@ export const es: Messages = {
   duplicate: (orders) => `Acabas de pedir los mismos productos (${orders}).`,
   changed: "El precio o las condiciones han cambiado. No se ha pedido nada.",
   notOrdered: "No se ha pedido nada",
+  discount: "Descuento",
   subtotal: "Subtotal",
   notIncluded: "No incluido",
   tax: "Impuestos",

@@ -98,6 +98,7 @@ export const ru: Messages = {
   duplicate: (orders) => `Вы только что заказали те же товары (${orders}).`,
   changed: "Цена или условия изменились. Заказ не оформлен.",
   notOrdered: "Заказ не оформлен",
+  discount: "Скидка",
   subtotal: "Товары",
   notIncluded: "Не включена",
   tax: "Налог",

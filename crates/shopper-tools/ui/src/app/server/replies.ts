@@ -113,6 +113,7 @@ export interface Cost {
   subtotal: number;
   /** Null if the total leaves it out. */
   delivery: number | null;
+  discount: number | null;
   tax: number | null;
   taxIncluded: boolean | null;
   total: number;
@@ -173,6 +174,7 @@ export interface Replies {
 
 export interface Meta {
   "shopwright/tool"?: string;
+  "shopwright/approval"?: string;
   "shopwright/images"?: Record<string, string>;
   "shopwright/galleries"?: Record<string, string[]>;
   "shopwright/formerPrices"?: Record<string, number>;

@@ -21,6 +21,8 @@ export interface Details extends Typed {
 interface State {
   tool: QuoteTool;
   reply?: CheckoutReply;
+  /** Comes with a quote, unseen by the model, and proves that the button was pressed. */
+  approval?: string;
   typed: Typed;
   isEditing: boolean;
   isBusy: boolean;
@@ -48,8 +50,8 @@ export class Checkout {
   }
 
   /** Takes over where the model's call left off. */
-  adopt(tool: QuoteTool, reply: CheckoutReply): void {
-    this.state.set({ ...FRESH, tool, reply });
+  adopt(tool: QuoteTool, { body, meta }: Reply<CheckoutReply>): void {
+    this.state.set({ ...FRESH, tool, reply: body, approval: meta["shopwright/approval"] });
     this.#briefing.forget("checkout");
   }
 
@@ -68,7 +70,13 @@ export class Checkout {
   }
 
   confirm(quoteId: string): void {
-    void this.#send(() => this.#server.call("checkout_confirm", { quoteId }));
+    const { tool, approval } = this.state.get();
+    // In a host that passes on no `_meta`, the app confirms the way a model does.
+    void this.#send(() =>
+      approval
+        ? this.#server.call("checkout_confirm", { quoteId, approval })
+        : this.#server.call(tool, { quoteId, confirmed: true }),
+    );
   }
 
   setEditing(isEditing: boolean): void {
@@ -79,8 +87,9 @@ export class Checkout {
     if (this.state.get().isBusy) return;
     this.state.patch({ isBusy: true, failure: undefined });
     try {
-      const { body: reply } = await call();
-      this.state.patch({ reply, isBusy: false, isEditing: false });
+      const { body: reply, meta } = await call();
+      const approval = meta["shopwright/approval"];
+      this.state.patch({ reply, approval, isBusy: false, isEditing: false });
       this.#briefing.checkoutChanged(reply);
       if (reply.status === "placed") this.#cart.refresh();
     } catch (error) {

@@ -119,7 +119,7 @@ export class Storefront {
       this.cart.adopt(body as CartReply);
       this.showCart();
     } else if (tool === "catalog_checkout_submit" || tool === "order_create") {
-      this.checkout.adopt(tool, body as CheckoutReply);
+      this.checkout.adopt(tool, { body: body as CheckoutReply, meta });
       this.view.set({ name: "checkout" });
     } else {
       this.showList();

@@ -5,7 +5,7 @@ import type { Cost } from "../../server/replies";
 /** One store's part of a quote or a receipt. Every amount is the server's own. */
 export function CostBreakdown({ cost }: { cost: Cost }) {
   const { t, money } = useI18n();
-  const { delivery, tax } = cost;
+  const { delivery, discount, tax } = cost;
   const amount = (value: number) => money(value, cost.currency);
   const deliveryCost =
     delivery === 0 ? t.free : delivery === null ? t.notIncluded : amount(delivery);
@@ -18,6 +18,7 @@ export function CostBreakdown({ cost }: { cost: Cost }) {
       </ul>
       <dl className="pairs sums">
         <Row name={t.subtotal} value={amount(cost.subtotal)} />
+        {discount ? <Row name={t.discount} value={amount(-discount)} /> : null}
         <Row name={`${t.delivery}: ${cost.deliveryMethod.name}`} value={deliveryCost} />
         {tax !== null && (
           <Row name={cost.taxIncluded ? t.taxIncluded : t.tax} value={amount(tax)} />
