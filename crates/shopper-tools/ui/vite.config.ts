@@ -9,13 +9,33 @@ const markAsGenerated: Plugin = {
   transformIndexHtml: (html) => html.replace("<!doctype html>", `$&\n${NOTICE}`),
 };
 
+const LICENSES = "licenses.md";
+
+/** Only the one file is shipped, so the notices that Vite gathers go at its end. */
+const inlineLicenses: Plugin = {
+  name: "inline-licenses",
+  generateBundle: {
+    order: "post",
+    handler(_, bundle) {
+      const licenses = bundle[LICENSES];
+      const page = Object.values(bundle).find(({ fileName }) => fileName.endsWith(".html"));
+      if (licenses?.type !== "asset" || page?.type !== "asset") this.error("No notices to inline.");
+      const text = String(licenses.source).replaceAll("\r\n", "\n");
+      if (/--!?>/.test(text)) this.error("A notice would end the comment that holds it.");
+      page.source = `${String(page.source)}<!--\n${text}-->\n`;
+      Reflect.deleteProperty(bundle, LICENSES);
+    },
+  },
+};
+
 /** The mode, `app` or `page`, names the one file to build. */
 export default defineConfig(({ mode }) => ({
   root: "src",
-  plugins: [markAsGenerated, viteSingleFile()],
+  plugins: [markAsGenerated, viteSingleFile(), inlineLicenses],
   build: {
     outDir: "../dist",
     emptyOutDir: false,
+    license: { fileName: LICENSES },
     modulePreload: false,
     // For older targets light-dark() is rewritten to follow the system, not the host.
     cssTarget: ["chrome123", "firefox120", "safari17.5"],

@@ -50,6 +50,22 @@ test("facets narrow the list, and their size is preselected", async ({ visit }) 
   await expect(visit.app.getByRole("radio", { name: "45" })).toBeChecked();
 });
 
+test("the price filter replaces the query's own bounds, in either order", async ({ visit }) => {
+  await visit.search("trail shoes under $120");
+  await expect(visit.button("Remove Up to $120.00")).toBeVisible();
+  await visit.button("Price").click();
+  const [from, to] = [visit.app.getByLabel(/^From/), visit.app.getByLabel(/^To/)];
+  await expect(to).toHaveValue("120");
+  await from.fill("200");
+  await to.fill("120.5");
+  await to.press("Enter");
+  await expect(visit.button("Remove 120.5 – 200")).toBeVisible();
+  await expect(visit.cards.filter({ hasText: "Longhaul" })).toBeVisible();
+  await expect(visit.button(/^Ridgeline Trail/)).toBeHidden();
+  await visit.button("Remove 120.5 – 200").click();
+  await expect(visit.button(/^Ridgeline Trail/)).toBeVisible();
+});
+
 test("more pages continue the numbers, and a product leads back to its card", async ({ visit }) => {
   await visit.button("Show more").click();
   await expect(visit.cards).toHaveCount(24);

@@ -38,7 +38,12 @@ test("a shopper searches, picks a size, changes the cart and orders", async ({ v
   await expect(visit.title).toHaveText("Thank you for your order");
   const orders = await visit.orders();
   expect(orders).toMatchObject([
-    { orderId: "ORD-001", delivery: 18, lines: [{ quantity: 2, options: { size: "42" } }] },
+    {
+      orderId: "ORD-001",
+      confirmedBy: "app",
+      delivery: 18,
+      lines: [{ quantity: 2, options: { size: "42" } }],
+    },
   ]);
   await expect(app.getByRole("region", { name: "Order ORD-001" })).toContainText(
     `Total$${String(orders[0]?.total)}`,
@@ -79,6 +84,18 @@ test.describe("with a mug in the cart", () => {
     await visit.button("Confirm order").click();
     await expect(visit.title).toHaveText("Thank you for your order");
     expect(await visit.orders()).toHaveLength(1);
+  });
+
+  test("an order is confirmed in a host that passes on no _meta", async ({ visit }) => {
+    await visit.intercept("catalog_checkout_submit", async (route) => {
+      const json = (await (await route.fetch()).json()) as { result: { _meta?: object } };
+      delete json.result._meta;
+      await route.fulfill({ json });
+    });
+    await visit.reachQuote();
+    await visit.button("Confirm order").click();
+    await expect(visit.title).toHaveText("Thank you for your order");
+    expect(await visit.orders()).toMatchObject([{ confirmedBy: "model" }]);
   });
 
   test("a changed price orders nothing until it is confirmed", async ({ visit, shop }) => {

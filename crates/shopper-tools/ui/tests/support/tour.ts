@@ -23,6 +23,8 @@ export async function tour(
   await visit.search("trail shoes under $5");
   await at("no-results", t.nothingFound);
   await visit.search("white trail shoes size 43 under $120");
+  await expect(title).toHaveText(t.found(2));
+  await visit.button(t.labels.price).click();
   await at("results", t.found(2));
 
   await visit.button("Ridgeline Trail Running Shoes").click();

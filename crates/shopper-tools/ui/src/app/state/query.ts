@@ -86,5 +86,10 @@ export function toggleFacet(query: Query, name: string, value: string): Query {
 
 /** Has the server drop a part of what it understood, or a preference. */
 export function without(query: Query, part: string): Query {
-  return { ...query, without: [...(query.without ?? []), part] };
+  return { ...query, without: [...new Set(query.without).add(part)] };
+}
+
+/** These bounds take the place of any that the query's words set. */
+export function withPrice(query: Query, minPrice?: number, maxPrice?: number): Query {
+  return without({ ...query, minPrice, maxPrice }, "price");
 }

@@ -1,9 +1,9 @@
 import type { ComponentProps } from "react";
 import { useValue } from "../../../shared/value";
+import { Field } from "../../components/Field";
 import { useStorefront } from "../../context";
 import { useI18n } from "../../i18n";
 import { RECIPIENT_FIELDS, type CheckoutReply, type RecipientField } from "../../server/replies";
-import { Field } from "./Field";
 import { detailOf, isMasked } from "./recipient";
 
 const INPUTS: Record<RecipientField, ComponentProps<"input">> = {

@@ -4,12 +4,13 @@ import { useStorefront } from "../../context";
 import { useI18n } from "../../i18n";
 import type { Results } from "../../state/catalog";
 import { chipsOf } from "./chips";
+import { useCurrency } from "./useCurrency";
 import { useValueName } from "./useValueName";
 
 export function ActiveFilters({ results }: { results: Results }) {
   const i18n = useI18n();
   const { catalog } = useStorefront();
-  const chips = chipsOf(results, i18n, useValueName());
+  const chips = chipsOf(results, i18n, useValueName(), useCurrency(results.query));
   if (chips.length === 0) return null;
   return (
     <ul className="row" aria-label={i18n.t.activeFilters}>

@@ -1,6 +1,6 @@
 import type { I18n } from "../../i18n";
 import type { Results } from "../../state/catalog";
-import { facetsOf, toggleFacet, without, type Query } from "../../state/query";
+import { facetsOf, toggleFacet, without, withPrice, type Query } from "../../state/query";
 
 export interface Chip {
   label: string;
@@ -14,6 +14,7 @@ export function chipsOf(
   results: Results,
   i18n: I18n,
   valueName: (facet: string, value: string) => string,
+  storeCurrency: string | undefined,
 ): Chip[] {
   const { query, intent, appliedPreferences } = results;
   const { t, label } = i18n;
@@ -35,13 +36,8 @@ export function chipsOf(
   understood("sizes", (sizes) => `${label("size")}: ${sizes}`);
   understood("excluded", t.excluding);
 
-  const price = priceRange(results, i18n);
-  if (price) {
-    chips.push({
-      label: price,
-      next: without({ ...query, minPrice: undefined, maxPrice: undefined }, "price"),
-    });
-  }
+  const price = priceRange(results, i18n, intent.currency ?? storeCurrency);
+  if (price) chips.push({ label: price, next: withPrice(query) });
   if (!query.sort && intent.sort !== "relevance") {
     chips.push({ label: t.sorts[intent.sort], next: without(query, "sort") });
   }
@@ -61,11 +57,15 @@ export function chipsOf(
   return chips;
 }
 
-function priceRange({ query, intent }: Results, { t, money, number }: I18n): string | undefined {
+function priceRange(
+  { query, intent }: Results,
+  { t, money, number }: I18n,
+  currency: string | undefined,
+): string | undefined {
   // A bound without a currency is in each store's own.
   const shown = (bound: number | null) => {
     if (bound === null) return undefined;
-    return intent.currency ? money(bound, intent.currency) : number(bound);
+    return currency ? money(bound, currency) : number(bound);
   };
   const min = shown(query.minPrice ?? intent.minPrice);
   const max = shown(query.maxPrice ?? intent.maxPrice);
