@@ -2,6 +2,20 @@ import { expect, test } from "./support/test";
 
 test.beforeEach(({ visit }) => visit.begin());
 
+test("the demo's pictures show in the list, the product and the cart", async ({ visit }) => {
+  const picture = visit.app.locator(".picture").first();
+  await visit.search("enamel camp mug");
+  await expect(visit.button("Remove enamel camp mug")).toBeVisible();
+  await expect(picture).toHaveAttribute("data-shown", "true");
+  await visit.button("Enamel Camp Mug").click();
+  await visit.button("Add to cart").click();
+  await expect(visit.button("Cart: 1")).toBeVisible();
+  await expect(picture).toHaveAttribute("data-shown", "true");
+  await visit.openWith("catalog_cart_get", {});
+  await expect(visit.title).toHaveText("Cart");
+  await expect(picture).toHaveAttribute("data-shown", "true");
+});
+
 test("each part of the query is a chip that can be removed", async ({ visit }) => {
   const chips = visit.app.getByRole("list", { name: "Active filters" }).getByRole("button");
   await visit.search("cheapest white trail shoes size 43 under $120 not leather");
@@ -61,9 +75,9 @@ test("the price filter replaces the query's own bounds, in either order", async 
   await to.press("Enter");
   await expect(visit.button("Remove 120.5 – 200")).toBeVisible();
   await expect(visit.cards.filter({ hasText: "Longhaul" })).toBeVisible();
-  await expect(visit.button(/^Ridgeline Trail/)).toBeHidden();
+  await expect(visit.button(/^Scree/)).toBeHidden();
   await visit.button("Remove 120.5 – 200").click();
-  await expect(visit.button(/^Ridgeline Trail/)).toBeVisible();
+  await expect(visit.button(/^Scree/)).toBeVisible();
 });
 
 test("more pages continue the numbers, and a product leads back to its card", async ({ visit }) => {

@@ -149,7 +149,6 @@ test.describe("with a mug in the cart", () => {
     await visit.reachQuote();
     const fromStore = {
       exportState: "exported",
-      exportNote: "The store has it.",
       storeOrderId: "A-77",
       paymentUrl: `${shop.url}health`,
     };
@@ -162,7 +161,7 @@ test.describe("with a mug in the cart", () => {
     });
     await visit.button("Confirm order").click();
     await expect(visit.app.getByRole("region", { name: "Order ORD-001" })).toContainText(
-      /The store has it\..*A-77/,
+      /The store has your order\..*A-77/,
     );
     const opened = page.context().waitForEvent("page");
     await visit.button("Pay $12.00").click();

@@ -5,5 +5,5 @@ export function isWebUrl(url: string | null | undefined): url is string {
 }
 
 export function isImageUrl(url: string): boolean {
-  return url.startsWith("data:image/svg+xml,") || isWebUrl(url);
+  return /^data:image\/svg\+xml[;,]/.test(url) || isWebUrl(url);
 }

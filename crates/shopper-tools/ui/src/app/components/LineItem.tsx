@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 import { useI18n } from "../i18n";
 import type { Line } from "../server/replies";
 import { ProductPicture } from "./Picture";
@@ -18,7 +18,14 @@ export function LineItem({ line, amount, children }: Props) {
       <ProductPicture productId={line.productId} title={line.title} />
       <div>
         <h3>{line.title}</h3>
-        <p className="muted">{options.join(" · ")}</p>
+        <p className="muted">
+          {options.map((option, index) => (
+            <Fragment key={option}>
+              {index > 0 && " · "}
+              <span className="line-option">{option}</span>
+            </Fragment>
+          ))}
+        </p>
       </div>
       <strong className="amount">{amount}</strong>
       {children}

@@ -114,6 +114,15 @@ export const en = {
   storeOrder: "The store's order number",
   tracking: "Tracking",
   pay: (total: string) => `Pay ${total}`,
+  exports: {
+    exported: "The store has your order.",
+    pending:
+      "Your order is saved, and goes to the store as soon as it answers. There is no need to order again.",
+    stuck:
+      "Your order is saved, but the store's staff have to look at it. There is no need to order again.",
+    kept: "Your order is saved for the store's staff.",
+    cancelled: "The store has cancelled this order.",
+  },
   statuses: {
     pending: "Placed",
     processing: "Being prepared",

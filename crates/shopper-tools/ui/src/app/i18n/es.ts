@@ -116,6 +116,15 @@ export const es: Messages = {
   storeOrder: "Número de pedido de la tienda",
   tracking: "Seguimiento",
   pay: (total) => `Pagar ${total}`,
+  exports: {
+    exported: "La tienda ha recibido tu pedido.",
+    pending:
+      "Tu pedido está guardado y llegará a la tienda en cuanto responda. No hace falta repetirlo.",
+    stuck:
+      "Tu pedido está guardado, pero el personal de la tienda debe revisarlo. No hace falta repetirlo.",
+    kept: "Tu pedido está guardado para el personal de la tienda.",
+    cancelled: "La tienda ha cancelado este pedido.",
+  },
   statuses: {
     pending: "Realizado",
     processing: "En preparación",

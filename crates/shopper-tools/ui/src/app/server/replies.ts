@@ -124,7 +124,6 @@ export interface Order extends Cost {
   orderId: string;
   status: "pending" | "processing" | "shipped" | "delivered" | "cancelled";
   exportState: "pending" | "unknown" | "exported" | "stuck" | "kept" | "cancelled";
-  exportNote: string;
   storeOrderId: string | null;
   paymentUrl: string | null;
   tracking: string | null;

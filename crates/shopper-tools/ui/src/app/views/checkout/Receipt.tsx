@@ -12,7 +12,6 @@ import { RecipientSummary } from "./RecipientSummary";
 const TONES = {
   exported: "success",
   pending: "plain",
-  unknown: "plain",
   kept: "plain",
   stuck: "warning",
   cancelled: "warning",
@@ -42,6 +41,8 @@ function PlacedOrder({ order }: { order: Order }) {
   const { t, money } = useI18n();
   const storeName = useStoreName();
   const { storeOrderId, tracking } = order;
+  // To a shopper, an export that got no answer is still on its way.
+  const exportState = order.exportState === "unknown" ? "pending" : order.exportState;
   return (
     <section className="panel" aria-label={t.order(order.orderId)}>
       <div className="row spread">
@@ -53,7 +54,7 @@ function PlacedOrder({ order }: { order: Order }) {
           {t.statuses[order.status]}
         </span>
       </div>
-      <Notice tone={TONES[order.exportState]}>{order.exportNote}</Notice>
+      <Notice tone={TONES[exportState]}>{t.exports[exportState]}</Notice>
       <CostBreakdown cost={order} />
       {storeOrderId && (
         <p className="muted">
