@@ -31,9 +31,34 @@ impl Postgres {
             "--no-locale",
             "--no-sync",
         ]));
-        let options = format!("-c listen_addresses='' -k {}", server.folder.path().display());
-        run(server.command("pg_ctl").args(["start", "--wait", "--log=log", "-o", &options]));
+        server.control("start", "");
         server
+    }
+
+    /// Runs `pg_ctl`, with more `options` for the server.
+    pub fn control(&self, action: &str, options: &str) {
+        let options =
+            format!("-c listen_addresses='' -k {} {options}", self.folder.path().display());
+        run(self.command("pg_ctl").args([
+            action,
+            "--mode=immediate",
+            "--wait",
+            "--log=log",
+            "-o",
+            &options,
+        ]));
+    }
+
+    /// Restarts it on `port` of localhost, and returns the path of its self-signed certificate.
+    #[allow(dead_code, reason = "one of the two test programs needs it")]
+    pub fn listen_with_tls(&self, port: u16) -> PathBuf {
+        let data = self.folder.path().join("data");
+        let script = "openssl req -x509 -newkey rsa:2048 -nodes -keyout server.key -out server.crt -subj /CN=localhost \
+                      -addext subjectAltName=DNS:localhost -addext basicConstraints=CA:FALSE \
+                      && chmod 600 server.key && chown --reference=. server.key";
+        run(Command::new("sh").args(["-c", script]).current_dir(&data));
+        self.control("restart", &format!("-c listen_addresses=127.0.0.1 -c ssl=on -p {port}"));
+        data.join("server.crt")
     }
 
     pub fn url(&self) -> String {

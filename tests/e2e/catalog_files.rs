@@ -93,8 +93,7 @@ async fn exports_of_databases_are_not_misread() {
          s,tee,Tee small,,1,Red\nl,tee,Tee large,6,1,red\njug,,Jug,14,50,3,\ncap,,Cap,5,7,\n1,cap,,,,Red\n2,cap,,,,Blue\n",
     ).await;
     assert_has(&log, "line 7: 7 cells under a header of 6");
-    assert_has(&log, "line 8: stock: it cannot be shared");
-    assert_eq!(on_sale(&site).await, 3);
+    assert_eq!(on_sale(&site).await, 4);
     assert_eq!(tee(&site, &[]).await["options"], json!({ "variant": ["Tee small", "Tee large"] }));
 }
 

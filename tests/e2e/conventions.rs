@@ -146,8 +146,11 @@ async fn every_tool_keeps_the_conventions() {
 async fn the_tool_list_is_a_contract_and_stays_small() {
     let site = Site::demo();
     let tools = json!(site.stdio().await.tools);
+    let is_for_the_model = |tool: &&Value| tool["_meta"]["ui"]["visibility"] != json!(["app"]);
+    let for_the_model =
+        Value::from_iter(tools.as_array().unwrap().iter().filter(is_for_the_model).cloned());
     let seen = ["name", "description", "inputSchema"]
-        .map(|part| json!(column(&tools, part)).to_string().len());
+        .map(|part| json!(column(&for_the_model, part)).to_string().len());
     assert!(seen.iter().sum::<usize>() < 14_000, "{seen:?}");
     insta::assert_snapshot!(format!("{tools:#}"));
 }

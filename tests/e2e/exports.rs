@@ -93,9 +93,14 @@ async fn what_a_receiver_refuses_or_never_takes_is_shown_as_stuck() {
             &format!("ORD-001 stuck: the webhook answered {status}"),
         );
         drop(refusing);
+        store.server.reset().await;
+        Mock::given(method("POST"))
+            .respond_with(ResponseTemplate::new(204))
+            .mount(&store.server)
+            .await;
         site.said(&["exports", if status == 422 { "retry" } else { "done" }, "ORD-001"]).await;
         assert_eq!(client.last_order().await["exportState"], "exported");
-        assert_eq!(store.messages().await.len(), 1);
+        assert_eq!(store.messages().await.len(), usize::from(status == 422));
     }
 }
 

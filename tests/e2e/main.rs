@@ -1,9 +1,10 @@
-//! The shopper server as its users meet it: the real binary, through a real MCP client.
+//! Both servers as their users meet them: the real binaries, through a real MCP client.
 
 mod bitrix;
 mod bitrix_fake;
 mod cart;
 mod catalog_files;
+mod chaos;
 mod checkout;
 mod conformance;
 mod conventions;
@@ -12,7 +13,9 @@ mod durability;
 mod elicitation;
 mod exports;
 mod http;
+mod isolation;
 mod languages;
+mod limits;
 mod medusa;
 mod orders;
 mod platforms;
@@ -20,6 +23,9 @@ mod platforms;
 mod postgres;
 mod preferences;
 mod relevance;
+mod replicas;
 mod search;
+mod sign_in;
+mod staff;
 mod support;
 mod vectors;

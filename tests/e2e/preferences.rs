@@ -271,10 +271,11 @@ async fn forget_me_leaves_personal_data_in_the_orders_alone() {
     let stored = std::fs::read(site.path("rows.db")).unwrap();
     let stored = String::from_utf8_lossy(&stored);
     for (personal, in_the_order) in [
-        ("Annika", 1),
-        ("annika@", 1),
-        ("010 0123", 1),
-        ("Juniper Street", 1),
+        // Once in the order, and once in the staff's record of it.
+        ("Annika", 2),
+        ("annika@", 2),
+        ("010 0123", 2),
+        ("Juniper Street", 2),
         ("Quayside Mews", 0),
         ("Lapsang", 0),
         ("annika.work", 0),

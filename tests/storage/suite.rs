@@ -297,8 +297,14 @@ pub async fn pruning_takes_what_is_old_and_no_signed_in_shopper(location: &Locat
     let known = busy_shopper(&storage, "known", false, 1).await;
     let recent = busy_shopper(&storage, "recent", true, 3).await;
     let mut transaction = storage.begin().await.unwrap();
-    let pruned =
-        transaction.prune(Cutoffs { quotes: time(2), searches: time(2), guests: time(2) }).await;
+    let pruned = transaction
+        .prune(Cutoffs {
+            misses: jiff::Timestamp::UNIX_EPOCH,
+            quotes: time(2),
+            searches: time(2),
+            guests: time(2),
+        })
+        .await;
     transaction.finish(pruned).await.unwrap();
     assert_eq!(kept(&storage, &idle).await, [false; 5]);
     assert_eq!(kept(&storage, &known).await, [true, false, false, false, true]);

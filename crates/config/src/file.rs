@@ -107,6 +107,8 @@ pub(crate) struct StoreTable {
     #[serde(default)]
     pub(crate) export: ExportTable,
     #[serde(default)]
+    pub(crate) refunds: RefundsTable,
+    #[serde(default)]
     pub(crate) delivery: Vec<DeliveryTable>,
     #[serde(default)]
     pub(crate) payment: Vec<PaymentTable>,
@@ -148,6 +150,16 @@ pub(crate) struct ExportTable {
     pub(crate) lease: Option<Period>,
     pub(crate) settling_time: Option<Period>,
     pub(crate) reservation_hold: Option<Period>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct RefundsTable {
+    pub(crate) limits: Option<std::collections::HashMap<Currency, Spanned<Decimal>>>,
+    pub(crate) max_age_days: Option<u32>,
+    pub(crate) risk_below: Option<u8>,
+    pub(crate) per_customer_per_day: Option<u32>,
+    pub(crate) per_store_per_day: Option<u32>,
 }
 
 #[derive(Deserialize, Clone, Copy, PartialEq, Eq)]

@@ -7,8 +7,8 @@ use rust_decimal::Decimal;
 use secrecy::ExposeSecret;
 use shopwright_demo::Demo;
 use shopwright_domain::{
-    Currency, DeliveryMethod, ExportPlan, Money, PaymentMethod, Store, SyncPlan, Tax, TenantId,
-    ports::ConnectedStore,
+    Currency, DeliveryMethod, ExportPlan, Money, PaymentMethod, RefundPolicy, Store, SyncPlan, Tax,
+    TenantId, ports::ConnectedStore,
 };
 use shopwright_feed::FeedSettings;
 use shopwright_http::HttpSettings;
@@ -19,7 +19,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::{
     ConfigError,
     adapters::{self, Builder},
-    file::{Adapter, Period, StoreTable},
+    file::{Adapter, Period, RefundsTable, StoreTable},
     source::{Source, web_url},
 };
 
@@ -41,12 +41,14 @@ pub struct ConfiguredStore {
     pub sync: SyncPlan,
     /// How its orders are exported.
     pub export: ExportPlan,
+    /// Which of its refunds need no person.
+    pub refund_policy: RefundPolicy,
 }
 
 impl ConfiguredStore {
     fn new(tenant: TenantId, connected: ConnectedStore) -> Self {
-        let (sync, export) = Default::default();
-        Self { tenant, connected, webhook: None, sync, export }
+        let (sync, export, refund_policy) = Default::default();
+        Self { tenant, connected, webhook: None, sync, export, refund_policy }
     }
 
     /// Its id, after its tenant's unless that is the default one.
@@ -158,8 +160,10 @@ fn of_table(table: &StoreTable, source: &Source<'_>) -> Result<ConfiguredStore, 
         let made = Webhook::new(source.web_url(&webhook.url)?, webhook.secret.get_ref(), http);
         let made = Arc::new(made.map_err(|error| source.error(webhook.secret.span(), &error.0))?);
         store.connected.sink.get_or_insert(made.clone());
+        store.connected.refunds.get_or_insert(made.clone());
         store.webhook = Some(made);
     }
+    store.refund_policy = refund_policy(&table.refunds, source)?;
     let (sync, export, given) = (&mut store.sync, &mut store.export, &table.export);
     if store.connected.changes.is_some() {
         sync.interval = INCREMENTAL_INTERVAL;
@@ -182,6 +186,32 @@ fn of_table(table: &StoreTable, source: &Source<'_>) -> Result<ConfiguredStore, 
     Ok(store)
 }
 
+fn refund_policy(table: &RefundsTable, source: &Source<'_>) -> Result<RefundPolicy, ConfigError> {
+    let default = RefundPolicy::default();
+    let limits = table
+        .limits
+        .as_ref()
+        .map(|all| all.iter().map(|(currency, limit)| exact(limit, *currency, source)).collect());
+    Ok(RefundPolicy {
+        limits: limits.unwrap_or(Ok(default.limits))?,
+        max_age_days: table.max_age_days.unwrap_or(default.max_age_days),
+        risk_below: table.risk_below.unwrap_or(default.risk_below),
+        per_customer_per_day: table.per_customer_per_day.unwrap_or(default.per_customer_per_day),
+        per_store_per_day: table.per_store_per_day.unwrap_or(default.per_store_per_day),
+    })
+}
+
+fn exact(
+    amount: &Spanned<Decimal>,
+    currency: Currency,
+    source: &Source<'_>,
+) -> Result<Money, ConfigError> {
+    let money = Money::from_major(*amount.get_ref(), currency).ok();
+    let money = money.filter(|money| money.major() == *amount.get_ref());
+    money
+        .ok_or_else(|| source.error(amount.span(), &format!("this is not an amount in {currency}")))
+}
+
 /// Stands for the keys that decide what a sync reads.
 fn source_digest(table: &StoreTable) -> u64 {
     let texts = [&table.url, &table.region, &table.sales_channel, &table.product_link];
@@ -202,14 +232,7 @@ fn set_terms(
 ) -> Result<(), ConfigError> {
     let currency = store.currency;
     let money = |amount: &Option<Spanned<Decimal>>| {
-        let exact = |amount: &Spanned<Decimal>| {
-            let money = Money::from_major(*amount.get_ref(), currency).ok();
-            let money = money.filter(|money| money.major() == *amount.get_ref());
-            money.ok_or_else(|| {
-                source.error(amount.span(), &format!("this is not an amount in {currency}"))
-            })
-        };
-        amount.as_ref().map(exact).transpose()
+        amount.as_ref().map(|amount| exact(amount, currency, source)).transpose()
     };
     for ids in [
         Vec::from_iter(table.delivery.iter().map(|m| &m.id)),

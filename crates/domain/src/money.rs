@@ -140,6 +140,8 @@ pub struct Currency(iso_currency::Currency);
 impl Currency {
     /// The euro.
     pub const EUR: Self = Self(iso_currency::Currency::EUR);
+    /// The pound sterling.
+    pub const GBP: Self = Self(iso_currency::Currency::GBP);
     /// The Russian rouble.
     pub const RUB: Self = Self(iso_currency::Currency::RUB);
     /// The United States dollar.

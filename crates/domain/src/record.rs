@@ -8,6 +8,7 @@ use crate::{Email, Money, Order, OrderNumber, PersonName, Phone, StoreId, StoreO
 
 const MAX_LABEL_CHARS: usize = 300;
 const MAX_NOTE_CHARS: usize = 2_000;
+const PHONE_DIGITS: usize = 7;
 
 /// What is known of an order. `None` is "not known", never "none" or zero.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -158,7 +159,51 @@ states! {
     }
 }
 
+impl OrderStatus {
+    /// Whether the goods are still with the store, and to be sent.
+    pub fn is_unshipped(self) -> bool {
+        matches!(self, Self::Pending | Self::Processing)
+    }
+}
+
+impl Customer {
+    /// `text` as one line, without this customer's name and address, or anyone's e-mail or long number.
+    pub fn redact(&self, text: &str) -> String {
+        let bare = |word: &str| text::folded(word.trim_matches(|c: char| !c.is_alphanumeric()));
+        let own = [
+            self.name.as_ref().map(PersonName::reveal),
+            self.address.as_ref().map(crate::Private::reveal),
+        ];
+        let own =
+            Vec::from_iter(own.into_iter().flatten().flat_map(str::split_whitespace).map(bare));
+        let line = text::line(text, MAX_NOTE_CHARS);
+        let (words, mut kept) = (Vec::from_iter(line.split(' ')), Vec::<&str>::new());
+        let digits = |word: &&str| word.chars().filter(char::is_ascii_digit).count();
+        // A phone or card number may be written in groups.
+        for run in words.chunk_by(|a, b| digits(a) > 0 && digits(b) > 0) {
+            let is_own = |word: &&str| {
+                word.contains('@') || (word.chars().count() > 2 && own.contains(&bare(word)))
+            };
+            let is_date =
+                |word: &&str| bare(word).parse::<jiff::civil::Date>().is_ok() && word.contains('-');
+            let is_long =
+                run.iter().filter(|word| !is_date(word)).map(digits).sum::<usize>() >= PHONE_DIGITS;
+            kept.extend(if is_long || run.iter().any(is_own) { &["***"] } else { run });
+        }
+        kept.join(" ")
+    }
+}
+
 impl OrderRecord {
+    /// Whether `other` is this order, as Shopwright or its store tells it.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let numbers = self.in_store.as_ref().zip(other.in_store.as_ref());
+        (self.export_key.is_some() && self.export_key == other.export_key)
+            || numbers.is_some_and(|(a, b)| {
+                a.number.trim_start_matches('#') == b.number.trim_start_matches('#')
+            })
+    }
+
     /// An order of which only the essentials are known.
     pub fn new(store: StoreId, created: Timestamp, total: Money) -> Self {
         Self {

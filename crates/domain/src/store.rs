@@ -40,6 +40,13 @@ pub struct Store {
 }
 
 impl Store {
+    /// Whether a caller means this store by `name`: its id or its name, in any letter case.
+    pub fn is_named(&self, name: &str) -> bool {
+        [self.id.as_str(), &self.name]
+            .iter()
+            .any(|own| own.to_lowercase() == name.trim().to_lowercase())
+    }
+
     /// What a payment link may hold.
     pub const PAYMENT_BLANKS: [&str; 5] =
         ["orderId", "storeOrderId", "platformId", "total", "currency"];

@@ -7,7 +7,7 @@ use std::{
 
 use data_encoding::BASE32_DNSSEC;
 use jiff::Timestamp;
-use shopwright_domain::StoreId;
+use shopwright_domain::{Customer, StoreId, text};
 use shopwright_preferences::{Enrichment, Key, Preference, Profile};
 use shopwright_search::{Intent, Match, Meaning, Request, Results, Vector};
 use shopwright_storage::{Choice, ResultPage};
@@ -24,6 +24,7 @@ const ATTEMPTS: usize = 4;
 const WORDS_TO_SWITCH: u32 = 2;
 /// Up to here a search takes less time than handing it to another thread.
 const LARGEST_INLINE_CATALOG: usize = 100_000;
+const LONGEST_MISS: usize = 100;
 const CATEGORIES_WHEN_EMPTY: usize = 24;
 
 /// A page of search results whose choice numbers the shopper can refer to later.
@@ -101,9 +102,24 @@ impl Shop {
                 };
                 found.language = self.change_profile(shopper, speak).await?;
             }
+            if found.results.total == 0
+                && found.results.near_misses.is_empty()
+                && request.offset == 0
+            {
+                self.count_miss(request).await?;
+            }
             return Ok(found);
         }
         Err(Code::TryAgain.because(message!("server_fault")))
+    }
+
+    /// The staff read these, so a query that may hold a contact detail is left out.
+    async fn count_miss(&self, request: &Request) -> Result<(), ShopError> {
+        let query = text::line(&request.query, LONGEST_MISS).to_lowercase();
+        if !query.is_empty() && Customer::default().redact(&query) == query {
+            self.storage.count_miss(request.store.as_ref(), query, Timestamp::now()).await?;
+        }
+        Ok(())
     }
 
     async fn search_as(

@@ -10,9 +10,11 @@ use crate::{Shop, ShopError, identity::GUEST_IDLE_LIMIT};
 /// Until then, confirming an expired quote gets a new one instead of an error.
 const QUOTES_KEPT: SignedDuration = SignedDuration::from_hours(1);
 const SEARCHES_KEPT: SignedDuration = SignedDuration::from_hours(24);
+const MISSES_KEPT: SignedDuration = SignedDuration::from_hours(30 * 24);
 const FIRST_PRUNE: Duration = Duration::from_secs(20);
 const PRUNE_INTERVAL: Duration = Duration::from_mins(1);
 const QUOTAS: Quotas = Quotas {
+    misses: 5_000,
     searches: Quota { per_shopper: 200, per_tenant: 500_000 },
     quotes: Quota { per_shopper: 20, per_tenant: 20_000 },
     keys: Quota { per_shopper: 200, per_tenant: 200_000 },
@@ -27,6 +29,7 @@ impl Shop {
         let cutoffs = Cutoffs {
             quotes: before(QUOTES_KEPT),
             searches: before(SEARCHES_KEPT),
+            misses: before(MISSES_KEPT),
             guests: before(GUEST_IDLE_LIMIT),
         };
         let mut transaction = self.storage.begin().await?;

@@ -88,10 +88,7 @@ impl Shop {
 
     /// The store that a caller names by its id or its name.
     pub fn store_named(&self, name: &str) -> Result<&StoreId, ShopError> {
-        let wanted = name.trim().to_lowercase();
-        let mut stores = self.stores.values().map(|connected| &connected.store);
-        let store =
-            stores.find(|s| [s.id.as_str(), &s.name].iter().any(|n| n.to_lowercase() == wanted));
+        let store = self.stores.values().map(|it| &it.store).find(|store| store.is_named(name));
         store.map(|store| &store.id).ok_or_else(|| {
             let stores = list(self.stores.keys());
             Code::NotFound.because(message!("store_unknown", store = quoted(name), stores = stores))

@@ -9,9 +9,12 @@ use std::{
     time::Duration,
 };
 
-use diesel::{ConnectionError, SqliteConnection, connection::SimpleConnection, prelude::*};
+use diesel::{
+    ConnectionError, SqliteConnection, backend::Backend, connection::SimpleConnection,
+    migration::MigrationSource, prelude::*,
+};
 use diesel_async::{
-    AsyncConnection, AsyncMigrationHarness, AsyncPgConnection, RunQueryDsl, SimpleAsyncConnection,
+    AsyncConnection, AsyncMigrationHarness, RunQueryDsl, SimpleAsyncConnection,
     pooled_connection::{
         AsyncDieselConnectionManager, ManagerConfig, RecyclingMethod, deadpool::Pool,
     },
@@ -22,6 +25,7 @@ use shopwright_domain::TenantId;
 use crate::{
     Connection, Lock, StorageError, Transaction,
     backend::{AnyConnection, AsyncSqliteConnection},
+    postgres,
     schema::tenants,
 };
 
@@ -29,7 +33,6 @@ const SQLITE_MIGRATIONS: EmbeddedMigrations = embed_migrations!("migrations/sqli
 const POSTGRES_MIGRATIONS: EmbeddedMigrations = embed_migrations!("migrations/postgres");
 const SQLITE_SETUP: &str =
     "PRAGMA busy_timeout = 20000; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;";
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const POOL_WAIT: Duration = Duration::from_secs(30);
 const POOL_SIZE: usize = 8;
 
@@ -64,7 +67,7 @@ enum Commit {
 pub struct Database {
     flushed: Pool<AnyConnection>,
     unflushed: Pool<AnyConnection>,
-    location: Arc<Location>,
+    pub(crate) location: Arc<Location>,
 }
 
 impl Database {
@@ -121,7 +124,24 @@ pub struct Storage {
     secret: Arc<[u8]>,
 }
 
+/// A tenant's part of the database, without the transactions that orders, refunds and the catalog
+/// are changed in.
+#[derive(Clone)]
+pub struct ReadOnly(Storage);
+
+impl ReadOnly {
+    /// A connection.
+    pub async fn connect(&self) -> Result<Connection, StorageError> {
+        self.0.connect().await
+    }
+}
+
 impl Storage {
+    /// This part, for reading.
+    pub fn read_only(&self) -> ReadOnly {
+        ReadOnly(self.clone())
+    }
+
     /// Whose part it is.
     pub fn tenant(&self) -> &TenantId {
         &self.tenant
@@ -181,19 +201,13 @@ async fn connect(location: Location, commit: Commit) -> ConnectionResult<AnyConn
             (AnyConnection::Sqlite(sqlite), format!("{SQLITE_SETUP} PRAGMA synchronous = {level};"))
         }
         Location::Postgres(url) => {
-            let postgres = connect_postgres(&url).await?;
+            let postgres = postgres::connect(&url).await?;
             let level = if matches!(commit, Commit::Flushed) { "on" } else { "off" };
             (AnyConnection::Postgres(postgres), format!("SET synchronous_commit = {level}"))
         }
     };
     connection.batch_execute(&setup).await.map_err(ConnectionError::CouldntSetupConfiguration)?;
     Ok(connection)
-}
-
-pub(crate) async fn connect_postgres(url: &str) -> ConnectionResult<AsyncPgConnection> {
-    tokio::time::timeout(CONNECT_TIMEOUT, AsyncPgConnection::establish(url))
-        .await
-        .map_err(|_| ConnectionError::BadConnection("PostgreSQL did not answer in time".into()))?
 }
 
 fn migrate_sqlite(path: &Path) -> Result<(), StorageError> {
@@ -205,8 +219,19 @@ fn migrate_sqlite(path: &Path) -> Result<(), StorageError> {
     let mut sqlite = <SqliteConnection as diesel::Connection>::establish(&path.to_string_lossy())
         .map_err(StorageError::unreachable)?;
     sqlite.batch_execute(&format!("{SQLITE_SETUP} PRAGMA journal_mode = WAL;"))?;
-    sqlite.run_pending_migrations(SQLITE_MIGRATIONS).map_err(StorageError::migration)?;
-    Ok(())
+    migrate(&mut sqlite, SQLITE_MIGRATIONS)
+}
+
+fn migrate<DB: Backend>(
+    database: &mut impl MigrationHarness<DB>,
+    migrations: EmbeddedMigrations,
+) -> Result<(), StorageError> {
+    let known = MigrationSource::<DB>::migrations(&migrations).map_err(StorageError::migration)?;
+    let applied = database.applied_migrations().map_err(StorageError::migration)?;
+    if applied.iter().any(|version| known.iter().all(|it| it.name().version() != *version)) {
+        return Err(StorageError::Newer);
+    }
+    database.run_pending_migrations(migrations).map(drop).map_err(StorageError::migration)
 }
 
 /// Orders hold personal data, so only the owner may read a new database.
@@ -221,11 +246,8 @@ fn create_private(path: &Path) -> io::Result<()> {
 }
 
 async fn migrate_postgres(url: &str) -> Result<(), StorageError> {
-    let mut postgres = connect_postgres(url).await.map_err(StorageError::unreachable)?;
+    let mut postgres = postgres::connect(url).await.map_err(StorageError::unreachable)?;
     // Held until this connection closes.
     postgres.batch_execute("SELECT pg_advisory_lock(hashtext('shopwright migrations'))").await?;
-    AsyncMigrationHarness::new(postgres)
-        .run_pending_migrations(POSTGRES_MIGRATIONS)
-        .map_err(StorageError::migration)?;
-    Ok(())
+    migrate(&mut AsyncMigrationHarness::new(postgres), POSTGRES_MIGRATIONS)
 }

@@ -8,7 +8,9 @@ use shopwright_domain::ShopperId;
 use crate::{
     Connection, StorageError, Transaction,
     backend::AnyConnection,
-    schema::{carts, idempotency_keys, orders, quotes, reservations, searches, shoppers},
+    schema::{
+        carts, idempotency_keys, missed_searches, orders, quotes, reservations, searches, shoppers,
+    },
 };
 
 /// What is older than these is pruned.
@@ -18,6 +20,8 @@ pub struct Cutoffs {
     pub quotes: Timestamp,
     /// For when a search was made, or an idempotency key used.
     pub searches: Timestamp,
+    /// For when a search last found nothing.
+    pub misses: Timestamp,
     /// For when a guest was last seen.
     pub guests: Timestamp,
 }
@@ -65,6 +69,12 @@ impl Transaction {
         Ok(delete!(db, tenant, quotes, quotes::expires_at.lt(expired))
             + delete!(db, tenant, searches, searches::made_at.lt(made))
             + delete!(db, tenant, idempotency_keys, idempotency_keys::used_at.lt(made))
+            + delete!(
+                db,
+                tenant,
+                missed_searches,
+                missed_searches::last_at.lt(cutoffs.misses.as_microsecond())
+            )
             + delete!(db, tenant, reservations, is_spent)
             + delete!(db, tenant, shoppers, is_idle))
     }

@@ -15,6 +15,9 @@ pub enum StorageError {
     /// The schema could not be brought up to date.
     #[error("the database cannot be migrated: {0}")]
     Migration(String),
+    /// A later version has migrated it.
+    #[error("the database is from a newer version of Shopwright; upgrade this one")]
+    Newer,
     /// A row does not hold what this version wrote.
     #[error("a stored row cannot be read: {0}")]
     Corrupt(String),

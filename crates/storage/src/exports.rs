@@ -48,7 +48,7 @@ pub struct Lease {
     token: i64,
 }
 
-const COLUMNS: (
+pub(crate) const COLUMNS: (
     export_jobs::order_number,
     export_jobs::state,
     export_jobs::due_at,

@@ -7,7 +7,7 @@ use diesel::sql_types::BigInt;
 use diesel_async::RunQueryDsl;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Location, StorageError, database::connect_postgres};
+use crate::{Location, StorageError, postgres};
 
 diesel::define_sql_function!(fn pg_try_advisory_lock(key: BigInt) -> Bool);
 
@@ -40,7 +40,7 @@ impl Lock {
             }
             Location::Postgres(url) => {
                 let mut postgres =
-                    connect_postgres(url).await.map_err(StorageError::unreachable)?;
+                    postgres::connect(url).await.map_err(StorageError::unreachable)?;
                 let taking = diesel::select(pg_try_advisory_lock(key.cast_signed()));
                 if !taking.get_result::<bool>(&mut postgres).await? {
                     return Ok(None);

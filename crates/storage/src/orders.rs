@@ -146,6 +146,14 @@ impl Transaction {
         Ok(placed)
     }
 
+    /// Keeps the numbers up to `last` from being given to new orders.
+    pub async fn skip_order_numbers(&mut self, last: OrderNumber) -> Result<(), StorageError> {
+        let (tenant, db) = self.parts();
+        let behind = tenants::table.find(tenant).filter(tenants::last_order.lt(last.0));
+        diesel::update(behind).set(tenants::last_order.eq(last.0)).execute(db).await?;
+        Ok(())
+    }
+
     async fn next_order_number(&mut self) -> Result<OrderNumber, StorageError> {
         let (tenant, db) = self.parts();
         let number = diesel::update(tenants::table.find(tenant))

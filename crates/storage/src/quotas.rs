@@ -9,7 +9,7 @@ use diesel_async::RunQueryDsl;
 use crate::{
     Storage, StorageError,
     backend::BATCH_ROWS,
-    schema::{carts, idempotency_keys, orders, quotes, searches, shoppers},
+    schema::{carts, idempotency_keys, missed_searches, orders, quotes, searches, shoppers},
 };
 
 /// The most rows of one kind that a shopper, and a tenant, keeps. The oldest go first.
@@ -29,6 +29,8 @@ pub struct Quotas {
     pub quotes: Quota,
     /// Idempotency keys.
     pub keys: Quota,
+    /// Searches that found nothing.
+    pub misses: u32,
     /// Guests. Those who have neither a cart nor an order go first.
     pub guests: u32,
 }
@@ -70,6 +72,9 @@ impl Storage {
         let mut deleted = trim!(db, tenant, searches, made_at, quotas.searches)
             + trim!(db, tenant, quotes, expires_at, quotas.quotes)
             + trim!(db, tenant, idempotency_keys, used_at, quotas.keys);
+
+        let misses = missed_searches::table.filter(missed_searches::tenant.eq(tenant));
+        deleted += trim!(db, misses, missed_searches::last_at, quotas.misses);
 
         let guests =
             shoppers::table.filter(shoppers::tenant.eq(tenant).and(shoppers::guest.eq(true)));

@@ -178,7 +178,44 @@ table! {
     }
 }
 
+table! {
+    refunds (tenant, id) {
+        tenant -> Text,
+        id -> Text,
+        store -> Text,
+        order_id -> Text,
+        state -> Text,
+        automatic -> Bool,
+        customer -> Nullable<BigInt>,
+        made_at -> BigInt,
+        body -> Text,
+    }
+}
+
+table! {
+    escalations (tenant, id) {
+        tenant -> Text,
+        id -> Text,
+        store -> Text,
+        order_id -> Text,
+        status -> Text,
+        made_at -> BigInt,
+        body -> Text,
+    }
+}
+
+table! {
+    missed_searches (tenant, store, text) {
+        tenant -> Text,
+        store -> Text,
+        text -> Text,
+        times -> BigInt,
+        last_at -> BigInt,
+    }
+}
+
 allow_tables_to_appear_in_same_query!(
+    refunds,
     carts,
     orders,
     export_jobs,

@@ -29,6 +29,23 @@ pub fn details_with(changes: Value) -> Value {
     details
 }
 
+pub fn request(url: &str, tool: &str, arguments: Value) -> reqwest::RequestBuilder {
+    static CLIENT: std::sync::LazyLock<reqwest::Client> = std::sync::LazyLock::new(|| {
+        reqwest::Client::builder().pool_max_idle_per_host(0).build().unwrap()
+    });
+    let call = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": { "name": tool, "arguments": arguments } });
+    CLIENT.post(url).header("accept", "application/json, text/event-stream").json(&call)
+}
+
+/// The tool's reply or error; null if there was neither.
+pub async fn reply_to(request: reqwest::RequestBuilder) -> Value {
+    let body = async { request.send().await?.json::<Value>().await }.await.unwrap_or_default();
+    body["result"]["content"][0]["text"]
+        .as_str()
+        .map(|text| serde_json::from_str(text).unwrap())
+        .unwrap_or_default()
+}
+
 /// The fields of `object` that `names` lists, with spaces between them.
 pub fn pick(object: &Value, names: &str) -> Value {
     names

@@ -4,18 +4,25 @@ use std::{
     fs::{self, File},
     path::PathBuf,
     process::{Output, Stdio},
+    sync::Arc,
 };
 
-use rmcp::transport::{StreamableHttpClientTransport, TokioChildProcess};
+use rmcp::transport::{
+    StreamableHttpClientTransport, TokioChildProcess,
+    streamable_http_client::StreamableHttpClientTransportConfig,
+};
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
 
-use super::{Client, User, eventually};
+use super::{Client, User, Value, eventually};
 
 const FEED: &str = "[[stores]]\nid = 'shop'\nadapter = 'feed'\nsource = 'catalog'\n";
 
+#[derive(Clone)]
 pub struct Site {
-    folder: TempDir,
+    folder: Arc<TempDir>,
+    program: &'static str,
+    flags: Vec<String>,
     variables: Vec<(String, String)>,
 }
 
@@ -26,7 +33,12 @@ impl Site {
     }
 
     pub fn configured(config: &str) -> Self {
-        let site = Self { folder: TempDir::new().unwrap(), variables: Vec::new() };
+        let site = Self {
+            folder: TempDir::new().unwrap().into(),
+            program: env!("CARGO_BIN_EXE_shopper-under-test"),
+            flags: Vec::new(),
+            variables: Vec::new(),
+        };
         site.write("shop.toml", config);
         site.with("SHOPWRIGHT_SEARCH__EMBEDDINGS", "off")
             .with("SHOPWRIGHT_LIMITS__REQUESTS_PER_MINUTE", "0")
@@ -49,6 +61,27 @@ impl Site {
         self
     }
 
+    /// The ops server on the same folder.
+    pub fn ops(&self) -> Self {
+        Self { program: env!("CARGO_BIN_EXE_ops-under-test"), ..self.clone() }
+    }
+
+    pub fn refunding(&self) -> Self {
+        self.ops().flagged(&["--allow-refunds"])
+    }
+
+    pub fn flagged(self, flags: &[&str]) -> Self {
+        Self { flags: flags.iter().map(|flag| flag.to_string()).collect(), ..self }
+    }
+
+    pub async fn token(&self, name: &str, scopes: &str, tenant: &str) -> String {
+        self.ops()
+            .said(&["token", "create", "--name", name, "--scopes", scopes, "--tenant", tenant])
+            .await
+            .trim()
+            .into()
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
@@ -60,11 +93,7 @@ impl Site {
     /// With SIGXFSZ ignored, a limit on file size fails writes as a full disk does.
     fn command(&self) -> Command {
         let mut command = Command::new("sh");
-        command.args([
-            "-c",
-            r#"trap '' XFSZ; exec "$0" "$@""#,
-            env!("CARGO_BIN_EXE_shopper-under-test"),
-        ]);
+        command.args(["-c", r#"trap '' XFSZ; exec "$0" "$@""#, self.program]).args(&self.flags);
         command
             .args(["--config", "shop.toml", "--data-dir", "data"])
             .current_dir(self.folder.path());
@@ -127,11 +156,18 @@ impl Site {
         let mut server = HttpServer { process: process.unwrap(), log, url: String::new() };
         eventually("the server listens", async || {
             assert!(server.process.try_wait().unwrap().is_none(), "{}", server.log());
-            server.log().contains("Connect a client")
+            ["Connect a client", "/mcp\""].iter().any(|sign| server.log().contains(sign))
         })
         .await;
-        server.url =
-            server.log().split("listening on ").nth(1).unwrap().lines().next().unwrap().into();
+        server.url = server
+            .log()
+            .split("listening on ")
+            .nth(1)
+            .unwrap()
+            .split(['\n', '"'])
+            .next()
+            .unwrap()
+            .into();
         server
     }
 }
@@ -153,6 +189,22 @@ impl HttpServer {
     pub async fn client(&self) -> Client {
         Client::connect(StreamableHttpClientTransport::from_uri(self.url.clone()), User::default())
             .await
+    }
+
+    /// A client of the endpoint at `path` that sends `token`.
+    pub async fn client_with(&self, path: &str, token: &str) -> Client {
+        let config =
+            StreamableHttpClientTransportConfig::with_uri(self.at(path)).auth_header(token);
+        Client::connect(StreamableHttpClientTransport::from_config(config), User::default()).await
+    }
+
+    pub fn at(&self, path: &str) -> String {
+        url::Url::parse(&self.url).unwrap().join(path).unwrap().into()
+    }
+
+    /// One call outside any MCP session, to be given headers and sent.
+    pub fn request(&self, path: &str, tool: &str, arguments: Value) -> reqwest::RequestBuilder {
+        super::request(&self.at(path), tool, arguments)
     }
 
     pub fn log(&self) -> String {

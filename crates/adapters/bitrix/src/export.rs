@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 use shopwright_domain::{
     Money, Order, QuoteLine, StoreOrder,
-    ports::{Export, ExportError, OrderSink, SourceError},
+    ports::{Export, ExportError, OrderSink},
 };
 
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
     api::{Call, PAGE_SIZE},
     order::shipments,
     setup::{DELIVERY, Detail, PAYMENT},
-    wire::{Loose, rows},
+    wire::Loose,
 };
 
 const CLOCK_SKEW: SignedDuration = SignedDuration::from_hours(24);
@@ -76,27 +76,17 @@ impl Bitrix {
     /// be ignored, so the rows themselves are compared, back to before the order was placed.
     async fn find(&self, export: &Export<'_>) -> Result<Option<u64>, ExportError> {
         let since = export.order.placed_at.saturating_sub(CLOCK_SKEW).unwrap_or(Timestamp::MIN);
-        let (mut found, mut filter) = (Vec::new(), json!({ "=xmlId": export.key }));
-        let mut before = None;
+        let (mut found, mut before) = (Vec::new(), None);
         loop {
-            let select = ["id", "xmlId", "dateInsert"];
-            let params = json!({ "select": select, "filter": filter, "order": { "id": "desc" }, "start": -1 });
-            let page =
-                self.api.call(("sale.order.list", params)).await.map_err(SourceError::from)?;
-            let page = rows(page);
+            let (page, oldest) = self.headers(json!({ "=xmlId": export.key }), before).await?;
             found.extend(
                 page.iter().filter(|it| it["xmlId"].is(export.key)).filter_map(|it| it["id"].id()),
             );
-            let oldest = page
-                .last()
-                .filter(|it| page.len() >= PAGE_SIZE && it["dateInsert"].time() >= Some(since));
-            let Some(oldest) = oldest.and_then(|order| order["id"].id()) else { break };
-            if before.replace(oldest).is_some_and(|before| before <= oldest) {
-                return Err(ExportError::Stuck(
-                    "Bitrix neither filters nor pages its orders".into(),
-                ));
+            before = oldest
+                .filter(|_| page.last().is_some_and(|it| it["dateInsert"].time() >= Some(since)));
+            if before.is_none() {
+                break;
             }
-            filter["<id"] = json!(oldest);
         }
         match (&found[..], &export.checkpoint) {
             ([], Some(begun)) if begun.step != "order" => {

@@ -8,6 +8,7 @@ mod catalog;
 mod checkup;
 mod export;
 mod layout;
+mod lookups;
 mod order;
 mod product;
 mod setup;
@@ -71,6 +72,7 @@ impl Bitrix {
             live: Some(self.clone()),
             sink: Some(self.clone()),
             reader: Some(self.clone()),
+            lookups: Some(self.clone()),
             checkup: Some(self.clone()),
             ..ConnectedStore::new(store, self)
         }

@@ -1,5 +1,6 @@
 //! Three invented stores, built in, so that Shopwright can be tried with nothing to set up.
 
+mod orders;
 mod pictures;
 mod terms;
 
@@ -46,11 +47,13 @@ impl Demo {
             Self::Nets => include_str!("../data/nets.jsonl"),
             Self::Casa => include_str!("../data/casa.jsonl"),
         };
-        let catalog = Arc::new(Catalog { store: id, currency: store.currency, rows });
-        ConnectedStore::new(store, catalog)
+        let catalog = Catalog { store: id, currency: store.currency, rows };
+        let orders = Arc::new(orders::Orders::new(self, catalog.clone()));
+        ConnectedStore { lookups: Some(orders), ..ConnectedStore::new(store, Arc::new(catalog)) }
     }
 }
 
+#[derive(Clone)]
 struct Catalog {
     store: StoreId,
     currency: Currency,
@@ -86,7 +89,13 @@ struct Row {
 #[async_trait]
 impl CatalogSource for Catalog {
     async fn read(&self) -> Result<CatalogStream<'_>, SourceError> {
-        let entries = self.rows.lines().map(|line| {
+        Ok(stream::iter(self.entries()).boxed())
+    }
+}
+
+impl Catalog {
+    fn entries(&self) -> impl Iterator<Item = Result<CatalogEntry, SourceError>> {
+        self.rows.lines().map(|line| {
             let row: Row = serde_json::from_str(line).map_err(|e| SourceError(e.to_string()))?;
             let (place, kind) = (row.id.clone(), row.kind.clone());
             let product = self.product(row).map_err(|error| SourceError(error.to_string()))?;
@@ -95,12 +104,9 @@ impl CatalogSource for Catalog {
                 product.images = pictures::of(product, &kind);
             }
             Ok(entry)
-        });
-        Ok(stream::iter(entries).boxed())
+        })
     }
-}
 
-impl Catalog {
     fn product(&self, row: Row) -> Result<Product, MoneyError> {
         let combinations = row.options.iter().fold(vec![Attributes::new()], |so_far, option| {
             let (name, values) = option;

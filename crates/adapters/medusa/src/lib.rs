@@ -8,8 +8,10 @@ mod cart;
 mod catalog;
 mod checkup;
 mod export;
+mod lookups;
 mod order;
 mod product;
+mod refund;
 mod region;
 
 use std::sync::Arc;
@@ -75,6 +77,8 @@ impl Medusa {
             quotes: Some(self.clone()),
             sink: Some(self.clone()),
             reader: Some(self.clone()),
+            lookups: Some(self.clone()),
+            refunds: Some(self.clone()),
             checkup: Some(self.clone()),
             ..ConnectedStore::new(store, self)
         }

@@ -80,6 +80,7 @@ struct Collection {
 
 #[derive(Deserialize)]
 pub(crate) struct WirePayment {
+    pub(crate) id: String,
     provider_id: String,
     #[serde(default)]
     pub(crate) captures: Vec<Transfer>,

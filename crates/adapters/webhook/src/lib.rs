@@ -16,8 +16,8 @@ use secrecy::{ExposeSecret, SecretString};
 use serde_json::{Value, json};
 use sha2::Sha256;
 use shopwright_domain::{
-    StoreOrder,
-    ports::{Export, ExportError, OrderSink, SourceError},
+    Refund, StoreOrder,
+    ports::{Export, ExportError, OrderSink, RefundSink, SourceError},
 };
 use shopwright_http::{Auth, Cause, HttpClient, HttpSettings, Request};
 use url::Url;
@@ -103,5 +103,16 @@ impl OrderSink for Webhook {
         let order = export.order;
         self.post(export.key, "order.created", order.placed_at, payload::order(order)).await?;
         Ok(None)
+    }
+}
+
+#[async_trait]
+impl RefundSink for Webhook {
+    fn moves_money(&self) -> bool {
+        false
+    }
+
+    async fn settle(&self, refund: &Refund) -> Result<(), ExportError> {
+        self.post(&refund.id, "refund.requested", refund.made_at, payload::refund(refund)).await
     }
 }

@@ -49,3 +49,15 @@ pub(crate) fn order(order: &Order) -> Value {
         "currency": purchase.total.currency(),
     })
 }
+
+pub(crate) fn refund(refund: &shopwright_domain::Refund) -> Value {
+    json!({
+        "refundId": refund.id,
+        "store": refund.store,
+        "orderId": refund.order_id,
+        "storeOrderId": refund.in_store.as_ref().map(|order| &order.number),
+        "amount": refund.amount.to_f64(),
+        "currency": refund.amount.currency(),
+        "reason": refund.reason,
+    })
+}

@@ -4,6 +4,7 @@
 mod catalog;
 mod embedding;
 mod orders;
+mod staff;
 
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ pub use self::{
         Checkpoint, Export, ExportError, Journal, LiveQuotes, OrderDispatch, OrderReader,
         OrderSink, QuoteError, QuoteRequest,
     },
+    staff::{OrderLookups, OrderPages, RefundSink},
 };
 use crate::Store;
 
@@ -36,6 +38,10 @@ pub struct ConnectedStore {
     pub sink: Option<Arc<dyn OrderSink>>,
     /// How to learn what became of an exported order.
     pub reader: Option<Arc<dyn OrderReader>>,
+    /// How to find any of its orders. Without it, the staff see those placed here or imported.
+    pub lookups: Option<Arc<dyn OrderLookups>>,
+    /// Where its refunds go. Without it, they are only recorded.
+    pub refunds: Option<Arc<dyn RefundSink>>,
     /// How to test the connection. Without it, the catalog is read.
     pub checkup: Option<Arc<dyn Checkup>>,
 }
@@ -51,6 +57,8 @@ impl ConnectedStore {
             quotes: None,
             sink: None,
             reader: None,
+            lookups: None,
+            refunds: None,
             checkup: None,
         }
     }

@@ -18,7 +18,7 @@ use crate::{Code, Message, Shop, ShopError, message::list};
 
 /// How soon a change made by another process shows in search.
 const POLL: Duration = Duration::from_secs(1);
-const RETRY_AFTER_FAULT: Duration = Duration::from_secs(15);
+const RETRY_AFTER_FAULT: Duration = Duration::from_secs(3);
 /// How long after a start browsing waits for the first sync, if there is a catalog from before.
 const BROWSING_GRACE: Duration = Duration::from_millis(250);
 /// How long anything else waits for it.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
-use shopwright_domain::{OrderStatus, ProductId};
+use shopwright_domain::{CarrierStatus, OrderStatus, ProductId};
 use shopwright_storage::{EncodedProduct, ExportJob, StorageError};
 
 use super::work::Work;
@@ -41,7 +41,10 @@ impl Work<'_> {
         }
         let is_counted = latest.as_ref().is_some_and(|order| order.is_counted_in_stock);
         self.conclude(&job, "store", |record| {
-            if let Some(latest) = latest {
+            if let Some(mut latest) = latest {
+                // A copy of what decides a refund would outlive a correction in the store.
+                latest.risk_score = None;
+                latest.shipment.status.take_if(|status| *status == CarrierStatus::Exception);
                 *record = latest.completed_from(record);
             }
         })

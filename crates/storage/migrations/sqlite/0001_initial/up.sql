@@ -202,3 +202,43 @@ END;
 CREATE TRIGGER audit_log_is_not_erased BEFORE DELETE ON audit_log BEGIN
     SELECT RAISE(ABORT, 'the audit log is append-only');
 END;
+
+-- `customer` is a digest, for the daily cap.
+CREATE TABLE refunds (
+    tenant TEXT NOT NULL REFERENCES tenants (id),
+    id TEXT NOT NULL,
+    store TEXT NOT NULL,
+    order_id TEXT NOT NULL,
+    state TEXT NOT NULL,
+    automatic BOOLEAN NOT NULL,
+    customer BIGINT,
+    made_at BIGINT NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (tenant, id)
+);
+CREATE INDEX refunds_by_order ON refunds (tenant, store, order_id);
+CREATE INDEX refunds_by_state ON refunds (tenant, store, state, made_at);
+CREATE INDEX refunds_by_day ON refunds (tenant, automatic, made_at);
+
+CREATE TABLE escalations (
+    tenant TEXT NOT NULL REFERENCES tenants (id),
+    id TEXT NOT NULL,
+    store TEXT NOT NULL,
+    order_id TEXT NOT NULL,
+    status TEXT NOT NULL,
+    made_at BIGINT NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (tenant, id)
+);
+CREATE INDEX escalations_by_order ON escalations (tenant, store, order_id);
+CREATE INDEX escalations_by_status ON escalations (tenant, status, made_at);
+
+-- An empty `store` stands for all of the tenant's.
+CREATE TABLE missed_searches (
+    tenant TEXT NOT NULL REFERENCES tenants (id),
+    store TEXT NOT NULL,
+    text TEXT NOT NULL,
+    times BIGINT NOT NULL,
+    last_at BIGINT NOT NULL,
+    PRIMARY KEY (tenant, store, text)
+);

@@ -1,0 +1,103 @@
+//! The desk that the staff's questions hang on.
+
+use std::sync::Arc;
+
+use shopwright_domain::{
+    RefundPolicy, Store, StoreId,
+    ports::{CatalogSource, ConnectedStore, LiveOffers, OrderLookups, OrderReader, SourceError},
+};
+use shopwright_storage::ReadOnly;
+
+use crate::{Code, OpsError, error::quoted};
+
+/// A store, with the ports that read it and no others.
+#[derive(Clone)]
+pub struct StaffStore {
+    pub(crate) store: Store,
+    pub(crate) policy: RefundPolicy,
+    pub(crate) lookups: Option<Arc<dyn OrderLookups>>,
+    pub(crate) reader: Option<Arc<dyn OrderReader>>,
+    /// Its catalog and its offers, if its own system keeps its stock.
+    pub(crate) stock: Option<(Arc<dyn CatalogSource>, Arc<dyn LiveOffers>)>,
+}
+
+impl StaffStore {
+    /// Takes from `connected` what reads.
+    pub fn new(connected: &ConnectedStore, policy: RefundPolicy) -> Self {
+        let live = connected.live.clone().filter(|_| connected.reader.is_some());
+        Self {
+            store: connected.store.clone(),
+            policy,
+            lookups: connected.lookups.clone(),
+            reader: connected.reader.clone(),
+            stock: live.map(|live| (Arc::clone(&connected.catalog), live)),
+        }
+    }
+
+    pub(crate) fn id(&self) -> &StoreId {
+        &self.store.id
+    }
+
+    /// Logs `cause`, and says that the store's part of an answer is missing.
+    pub(crate) fn silence(&self, cause: &SourceError) -> String {
+        tracing::warn!("{}: {cause}", self.id());
+        format!("{} did not answer ({cause}).", self.id())
+    }
+}
+
+/// An answer, which may lack something.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Answer<T> {
+    /// What was found.
+    pub value: T,
+    /// What it leaves out, and why. With none, it is complete.
+    pub gaps: Vec<String>,
+}
+
+/// Answers questions about one tenant's stores.
+#[derive(Clone)]
+pub struct Desk {
+    pub(crate) database: ReadOnly,
+    pub(crate) stores: Arc<[StaffStore]>,
+}
+
+impl Desk {
+    /// A desk for `stores`. Rows of other stores in `database` are never shown.
+    pub fn new(database: ReadOnly, stores: Vec<StaffStore>) -> Self {
+        Self { database, stores: stores.into() }
+    }
+
+    /// The store that a caller names by its id or its name, or else all of them.
+    pub(crate) fn stores_named(&self, name: Option<&str>) -> Result<Vec<&StaffStore>, OpsError> {
+        let Some(name) = name else { return Ok(self.stores.iter().collect()) };
+        let store = self.stores.iter().find(|it| it.store.is_named(name));
+        store.map(|store| vec![store]).ok_or_else(|| {
+            let ids =
+                Vec::from_iter(self.stores.iter().map(|store| store.id().as_str())).join(", ");
+            Code::NotFound
+                .because(format!("There is no store {}. The stores are: {ids}.", quoted(name)))
+        })
+    }
+
+    pub(crate) fn store(&self, id: &StoreId) -> Result<&StaffStore, OpsError> {
+        Ok(self.stores_named(Some(id.as_str()))?[0])
+    }
+}
+
+/// An answer that no store has contributed to is none.
+pub(crate) fn unless_all_silent(
+    silences: Vec<String>,
+    asked: usize,
+) -> Result<Vec<String>, OpsError> {
+    if !silences.is_empty() && silences.len() == asked {
+        return Err(unavailable(&silences));
+    }
+    Ok(silences)
+}
+
+pub(crate) fn unavailable(silences: &[String]) -> OpsError {
+    Code::StoreUnavailable.because(format!(
+        "{} Try again in a few minutes; other arguments will not help.",
+        silences.join(" ")
+    ))
+}

@@ -1,0 +1,255 @@
+//! One line of an import. What it leaves out of a known order stays, and what it sets to null goes.
+
+use std::{borrow::Cow, str::FromStr};
+
+use jiff::Timestamp;
+use rust_decimal::Decimal;
+use serde_json::{Map, Value};
+use shopwright_domain::{
+    CarrierStatus, Currency, Money, OrderRecord, Payment, PaymentStatus, SoldItem, StoreOrder,
+    StoreRefund, record_text, text,
+};
+
+use crate::{Edge, StaffStore};
+
+const MAX_ID_CHARS: usize = 100;
+const MAX_ITEMS: usize = 1_000;
+const REQUIRED: [&str; 5] = ["status", "created", "currency", "items", "total"];
+
+pub(super) struct Line {
+    pub(super) id: String,
+    pub(super) store: Option<String>,
+    fields: Fields,
+}
+
+/// An object whose keys are in lower case and without underscores.
+struct Fields(Map<String, Value>);
+
+impl Fields {
+    fn of(value: Value, name: &str) -> Result<Self, String> {
+        let Value::Object(object) = value else {
+            return Err(format!("{name} must be a JSON object"));
+        };
+        let plain = |key: String| key.trim().replace('_', "").to_lowercase();
+        Ok(Self(object.into_iter().map(|(key, value)| (plain(key), value)).collect()))
+    }
+
+    fn raw(&self, name: &str) -> Option<&Value> {
+        self.0.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+    }
+
+    /// `name` as `read` takes it. Without the key it is `old`; null or blank is none.
+    fn get<T>(
+        &self,
+        name: &str,
+        old: Option<T>,
+        what: &str,
+        read: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<Option<T>, String> {
+        let text: Cow<'_, str> = match self.raw(name) {
+            None => return Ok(old),
+            Some(Value::Null) => return Ok(None),
+            Some(Value::String(text)) => text.trim().into(),
+            Some(Value::Number(number)) => number.to_string().into(),
+            Some(_) => return Err(format!("`{name}` must be {what}")),
+        };
+        if text.is_empty() {
+            Ok(None)
+        } else {
+            read(&text).map(Some).ok_or_else(|| format!("`{name}` must be {what}"))
+        }
+    }
+
+    fn parsed<T: FromStr>(
+        &self,
+        name: &str,
+        old: Option<T>,
+        what: &str,
+    ) -> Result<Option<T>, String> {
+        self.get(name, old, what, |text| text.parse().ok())
+    }
+
+    fn state<T: FromStr>(
+        &self,
+        name: &str,
+        old: Option<T>,
+        what: &str,
+    ) -> Result<Option<T>, String> {
+        self.get(name, old, what, |text| text.replace([' ', '-'], "_").parse().ok())
+    }
+
+    fn label(&self, name: &str, old: Option<String>) -> Result<Option<String>, String> {
+        self.get(name, old, "text", record_text)
+    }
+
+    fn money(
+        &self,
+        name: &str,
+        old: Option<Money>,
+        currency: Currency,
+    ) -> Result<Option<Money>, String> {
+        self.get(name, old, "an amount like 12.50, not below zero", |text| {
+            Money::from_major(decimal(text)?, currency).ok()
+        })
+    }
+}
+
+fn decimal(text: &str) -> Option<Decimal> {
+    text.parse().or_else(|_| Decimal::from_scientific(text)).ok()
+}
+
+fn needed<T>(value: Option<T>, name: &str) -> Result<T, String> {
+    value.ok_or_else(|| format!("`{name}` is missing"))
+}
+
+impl Line {
+    pub(super) fn parse(bytes: &[u8]) -> Result<Self, String> {
+        let text = str::from_utf8(bytes).map_err(|_| "it is not UTF-8 text")?;
+        let value = serde_json::from_str(text).map_err(|error| {
+            format!("it is not one JSON object, from column {}", error.column())
+        })?;
+        let fields = Fields::of(value, "each line")?;
+        let is_id = |id: &&str| !text::code(id).is_empty() && text::line(id, MAX_ID_CHARS) == *id;
+        let id = fields.get("id", None, "a number or short text", |id| {
+            Some(id).filter(is_id).map(String::from)
+        })?;
+        Ok(Self { id: needed(id, "id")?, store: fields.label("store", None)?, fields })
+    }
+
+    pub(super) fn applied_to(
+        self,
+        known: Option<&OrderRecord>,
+        store: &StaffStore,
+    ) -> Result<OrderRecord, String> {
+        let fields = &self.fields;
+        // About an order that its store is asked for, a line need only bring what the store lacks.
+        if let Some(name) = REQUIRED
+            .iter()
+            .find(|name| known.is_none() && store.reader.is_none() && fields.raw(name).is_none())
+        {
+            return Err(format!("`{name}` is missing"));
+        }
+        let own_currency = known.map_or(store.store.currency, |order| order.total.currency());
+        let currency =
+            needed(fields.parsed("currency", Some(own_currency), "a code like USD")?, "currency")?;
+        let mut order = known.cloned().unwrap_or_else(|| OrderRecord {
+            in_store: Some(StoreOrder { id: self.id.clone(), number: self.id.clone() }),
+            ..OrderRecord::new(store.id().clone(), Timestamp::UNIX_EPOCH, Money::zero(currency))
+        });
+        let (old, customer) = (order.clone(), &mut order.customer);
+        customer.email = fields.parsed("email", customer.email.take(), "an e-mail address")?;
+        customer.name = fields.get("customer", customer.name.take(), "a name", |name| {
+            record_text(name)?.parse().ok()
+        })?;
+        let emails = old.customer.email.as_ref().zip(customer.email.as_ref());
+        if old.number.is_some()
+            && emails.is_some_and(|(old, new)| old.lowercased() != new.lowercased())
+        {
+            return Err(format!(
+                "{} was placed by an agent for another customer; give this order another id",
+                old.id()
+            ));
+        }
+        if currency != old.total.currency() {
+            return Err(format!(
+                "the order is in {}, and its currency cannot change",
+                old.total.currency()
+            ));
+        }
+        let statuses = "pending, processing, shipped, delivered or cancelled";
+        order.status = needed(fields.state("status", Some(old.status), statuses)?, "status")?;
+        let created = fields.get(
+            "created",
+            Some(old.created),
+            "a date like 2030-01-31, or a timestamp",
+            |text| Some(text.parse::<Edge>().ok()?.start(&store.store.time_zone)),
+        );
+        let created = needed(created?, "created")?;
+        order.created = if old.number.is_some() { old.created } else { created };
+        order.total = needed(fields.money("total", Some(old.total), currency)?, "total")?;
+        order.items =
+            fields.raw("items").map_or(Ok(old.items), |items| self::items(items, currency))?;
+        order.notes = fields.get("notes", old.notes, "text", OrderRecord::note)?;
+        order.risk_score =
+            fields.get("riskScore", old.risk_score, "a number from 0 to 100", OrderRecord::risk)?;
+        order.shipment.tracking = fields.label("tracking", old.shipment.tracking)?;
+        // What the carrier said before the order moved on is no longer known to hold.
+        let still_said = old.shipment.status.filter(|said| {
+            order.status == old.status
+                || (*said == CarrierStatus::NotShipped && order.status.is_unshipped())
+        });
+        let carrier = "pending, not_shipped, in_transit, delivered or exception";
+        order.shipment.status = fields.state("carrierStatus", still_said, carrier)?;
+        if let Some(payment) = fields.raw("payment").filter(|payment| !payment.is_null()) {
+            order.payment = self::payment(payment, old.payment, order.total)
+                .map_err(|cause| format!("payment: {cause}"))?;
+        }
+        Ok(order)
+    }
+}
+
+fn items(items: &Value, currency: Currency) -> Result<Vec<SoldItem>, String> {
+    let items = items.as_array().filter(|items| items.len() <= MAX_ITEMS);
+    let items = items.ok_or_else(|| format!("`items` must be a list of at most {MAX_ITEMS}"))?;
+    let item = |item: &Value| {
+        let fields = Fields::of(item.clone(), "it")?;
+        let count = |name, old| {
+            fields.get(name, old, "a number above zero", |it| {
+                decimal(it).filter(|it| *it > Decimal::ZERO)
+            })
+        };
+        let sku = fields.label("sku", None)?;
+        let item = SoldItem {
+            name: needed(
+                fields.label("name", fields.label("title", None)?)?.or(sku.clone()),
+                "name",
+            )?,
+            sku,
+            quantity: needed(count("qty", count("quantity", None)?)?, "qty")?,
+            price: needed(fields.money("price", None, currency)?, "price")?,
+        };
+        item.price
+            .share(item.quantity, Decimal::ONE)
+            .map(|_| item)
+            .map_err(|error| error.to_string())
+    };
+    items
+        .iter()
+        .zip(1..)
+        .map(|(it, place)| item(it).map_err(|cause: String| format!("item {place}: {cause}")))
+        .collect()
+}
+
+/// A refund that is known stays known, whatever a later line says.
+fn payment(payment: &Value, old: Payment, total: Money) -> Result<Payment, String> {
+    let fields = Fields::of(payment.clone(), "it")?;
+    let status =
+        needed(fields.state("status", old.status, "paid, pending or refunded")?, "status")?;
+    let amount = fields
+        .money("amount", None, total.currency())?
+        .or(old.captured.and_then(Money::non_zero))
+        .unwrap_or(total);
+    let method = fields.label("method", old.method.clone())?;
+    let refunded = Money::sum(old.refunds.iter().map(|refund| refund.amount), total.currency())
+        .map_err(|error| error.to_string())?;
+    Ok(match status {
+        PaymentStatus::Refunded if amount > refunded => {
+            let captured = old.captured.filter(|captured| *captured > amount);
+            Payment {
+                status: Some(if captured.is_some() { PaymentStatus::Paid } else { status }),
+                captured: captured.or(Some(amount)),
+                refunds: vec![StoreRefund { amount, at: None, key: None }],
+                method,
+                ..old
+            }
+        }
+        _ if refunded.non_zero().is_some() => Payment { method, ..old },
+        PaymentStatus::Pending => Payment {
+            status: Some(status),
+            captured: Some(Money::zero(total.currency())),
+            method,
+            ..old
+        },
+        _ => Payment { status: Some(status), captured: Some(amount), method, ..old },
+    })
+}

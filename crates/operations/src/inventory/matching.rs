@@ -1,0 +1,101 @@
+//! Whether a variant is the one that a member of staff names.
+
+use shopwright_domain::{Product, Variant, text};
+
+/// A code beats any number of words.
+const BY_CODE: usize = usize::MAX;
+/// Words from this length on may differ in their last two letters, as plurals and cases do.
+const INFLECTED_FROM: usize = 5;
+
+#[derive(Clone)]
+pub(super) struct Sought {
+    code: String,
+    words: Vec<String>,
+}
+
+fn words(text: &str) -> Vec<String> {
+    text::folded(text)
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|it| !it.is_empty())
+        .map(String::from)
+        .collect()
+}
+
+fn is_same_word(a: &str, b: &str) -> bool {
+    let shared = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count();
+    if shared < 3 || a.contains(char::is_numeric) {
+        return a == b;
+    }
+    let lengths = [a, b].map(|word| word.chars().count());
+    let (shorter, longer) = (lengths[0].min(lengths[1]), lengths[0].max(lengths[1]));
+    (shared == shorter && longer <= shared + 1)
+        || (shorter >= INFLECTED_FROM && shared >= 4 && longer <= shared + 2)
+}
+
+impl Sought {
+    pub(super) fn new(query: &str) -> Self {
+        Self { code: query.trim().to_owned(), words: words(query) }
+    }
+
+    /// Whether `score` is that of a variant which has all that was named.
+    pub(super) fn is_full(&self, score: usize) -> bool {
+        score >= self.words.len().max(1)
+    }
+
+    pub(super) fn best_in(&self, product: &Product) -> usize {
+        let lacking = self.lacking(product);
+        product
+            .variants
+            .iter()
+            .map(|variant| self.score_given(&lacking, product, variant))
+            .max()
+            .unwrap_or(0)
+    }
+
+    /// How many of the words it has; 0 unless that is over half.
+    pub(super) fn score(&self, product: &Product, variant: &Variant) -> usize {
+        self.score_given(&self.lacking(product), product, variant)
+    }
+
+    fn lacking(&self, product: &Product) -> Vec<&str> {
+        let short = product.attributes.values().filter(|value| value.len() <= 30);
+        let own = words(
+            &Vec::from_iter(
+                [&product.title].into_iter().chain(&product.brand).chain(short).map(|it| &**it),
+            )
+            .join(" "),
+        );
+        self.words
+            .iter()
+            .map(String::as_str)
+            .filter(|word| !own.iter().any(|it| is_same_word(word, it)))
+            .collect()
+    }
+
+    fn score_given(&self, lacking: &[&str], product: &Product, variant: &Variant) -> usize {
+        let is_code = |code: &String| {
+            code.eq_ignore_ascii_case(&self.code)
+                || (!code.is_ascii() && code.to_lowercase() == self.code.to_lowercase())
+        };
+        if variant
+            .sku
+            .iter()
+            .chain(&variant.barcode)
+            .chain([&variant.source_id, &product.source_id])
+            .any(is_code)
+        {
+            return BY_CODE;
+        }
+        let own = Vec::from_iter(
+            variant
+                .options
+                .iter()
+                .flat_map(|(name, value)| [name, value])
+                .chain(&variant.sku)
+                .flat_map(|it| words(it)),
+        );
+        let found = self.words.len()
+            - lacking.iter().filter(|word| !own.iter().any(|it| is_same_word(word, it))).count();
+        if found * 2 > self.words.len() { found } else { 0 }
+    }
+}

@@ -1,0 +1,82 @@
+//! Gathers what the policy judges by.
+
+use jiff::Timestamp;
+use shopwright_domain::{
+    FailedRule, Money, MoneyError, OrderRecord, Refund, RefundFacts, RefundState, text,
+};
+use shopwright_storage::{Connection, StorageError};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::{Edge, StaffStore};
+
+/// What has been refunded of `order`, or is being: by its store's account, and by `own`.
+pub(crate) fn refunded(order: &OrderRecord, own: &[Refund]) -> Result<Money, MoneyError> {
+    let (currency, told) = (order.total.currency(), &order.payment.refunds);
+    let own = || own.iter().filter(|refund| refund.state != RefundState::Failed);
+    let is_told = |refund: &Refund| told.iter().any(|it| it.key.as_ref() == Some(&refund.id));
+    let paying =
+        own().filter(|it| it.state == RefundState::Paying && !is_told(it)).map(|it| it.amount);
+    let by_the_store = Money::sum(told.iter().map(|refund| refund.amount).chain(paying), currency)?;
+    // A store that pays a refund out by hand does not say which one it was.
+    let by_us = Money::sum(own().map(|refund| refund.amount), currency)?;
+    Ok(if by_us > by_the_store { by_us } else { by_the_store })
+}
+
+/// Stands for the customer of `order` in the daily cap.
+pub(super) fn customer_key(order: &OrderRecord) -> Option<i64> {
+    let customer = &order.customer;
+    let phone = || customer.phone.as_ref().map(|phone| text::code(phone.reveal()));
+    let name = || customer.name.as_ref().map(|name| text::folded(name.reveal()));
+    let key = customer.email.as_ref().map(|email| email.lowercased()).or_else(phone).or_else(name);
+    key.map(|key| xxh3_64(key.as_bytes()).cast_signed())
+}
+
+impl StaffStore {
+    /// The rules that a refund of `amount` fails.
+    pub(super) async fn judge(
+        &self,
+        connection: &mut Connection,
+        order: &OrderRecord,
+        [amount, refunded]: [Money; 2],
+        now: Timestamp,
+    ) -> Result<Vec<FailedRule>, StorageError> {
+        let (zone, customer) = (&self.store.time_zone, customer_key(order));
+        let today = connection
+            .automatic_refunds(Edge::Day(zone.to_datetime(now).date()).start(zone))
+            .await?;
+        let facts = RefundFacts {
+            order,
+            amount,
+            refunded,
+            customers_today: customer
+                .map(|_| today.iter().filter(|(_, its)| *its == customer).count() as u32),
+            stores_today: today.iter().filter(|(store, _)| store == self.id().as_str()).count()
+                as u32,
+        };
+        Ok(self.policy.judge(facts, now, zone))
+    }
+
+    /// As [`Self::judge`] for the order's total. The day's caps are counted only if nothing else
+    /// is in the way, which for most orders saves a query.
+    pub(crate) async fn obstacles(
+        &self,
+        connection: &mut Connection,
+        order: &OrderRecord,
+        refunded: Money,
+        now: Timestamp,
+    ) -> Result<Vec<FailedRule>, StorageError> {
+        let facts = RefundFacts {
+            order,
+            amount: order.total,
+            refunded,
+            customers_today: Some(0),
+            stores_today: 0,
+        };
+        let failed = self.policy.judge(facts, now, &self.store.time_zone);
+        if failed.is_empty() {
+            self.judge(connection, order, [order.total, refunded], now).await
+        } else {
+            Ok(failed)
+        }
+    }
+}

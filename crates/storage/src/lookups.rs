@@ -1,0 +1,207 @@
+//! Finds order records. Every question but one by part of a name is answered from an index.
+
+use diesel::{
+    dsl::{exists, sql},
+    prelude::*,
+    sql_types::{BigInt, Bool, Text},
+};
+use diesel_async::RunQueryDsl;
+use jiff::Timestamp;
+use shopwright_domain::{OrderNumber, OrderQuery, OrderRecord, StoreId, text};
+
+use crate::{
+    Connection, ExportJob, StorageError,
+    backend::MultiBackend,
+    exports,
+    schema::{export_jobs, order_counts, order_records as records, refunds},
+};
+
+/// An order as it is stored. Decoding is separate, so that it can run off the async runtime.
+#[derive(Debug, Clone)]
+pub struct EncodedRecord(String);
+
+impl EncodedRecord {
+    /// The order.
+    pub fn decode(&self) -> Result<OrderRecord, StorageError> {
+        Ok(serde_json::from_str(&self.0)?)
+    }
+}
+
+/// An order, with what else is known of it here.
+#[derive(Debug, Clone, PartialEq)]
+pub struct KnownOrder {
+    /// The order.
+    pub record: OrderRecord,
+    /// Its export, if an agent placed it.
+    pub export: Option<ExportJob>,
+    /// Whether it may have refunds, which saves looking for those of most orders.
+    pub may_have_refunds: bool,
+}
+
+/// A page of orders that a scan has read.
+#[derive(Debug, Clone)]
+pub struct ScannedPage {
+    /// The orders.
+    pub orders: Vec<EncodedRecord>,
+    /// Their ids.
+    pub ids: Vec<String>,
+    /// Where the next page starts, if there may be one.
+    pub next: Option<(i64, String)>,
+}
+
+fn fitting<'a>(
+    tenant: &'a str,
+    store: &'a StoreId,
+    query: &'a OrderQuery,
+) -> records::BoxedQuery<'a, MultiBackend> {
+    let mut rows = records::table
+        .filter(records::tenant.eq(tenant).and(records::store.eq(store.as_str())))
+        .filter(records::mirror.eq(false))
+        .into_boxed();
+    let is_narrow = query.email.is_some() || query.tracking.is_some();
+    match query.status.map(<&str>::from) {
+        // An expression keeps SQLite from choosing the index on status over a narrower one.
+        Some(status) if is_narrow => rows = rows.filter(records::status.concat("").eq(status)),
+        Some(status) => rows = rows.filter(records::status.eq(status)),
+        None => {}
+    }
+    if let Some(email) = &query.email {
+        rows = rows.filter(records::email.eq(email));
+    }
+    if let Some(tracking) = &query.tracking {
+        rows = rows.filter(records::tracking.eq(text::code(tracking)));
+    }
+    for word in &query.name_words {
+        let literal = word.replace('\\', "\\\\").replace('%', "\\%").replace('_', "\\_");
+        rows = rows.filter(records::customer.like(format!("%{literal}%")).escape('\\'));
+    }
+    if let Some(from) = query.from {
+        rows = rows.filter(records::created.ge(Timestamp::as_microsecond(from)));
+    }
+    if let Some(before) = query.before {
+        rows = rows.filter(records::created.lt(before.as_microsecond()));
+    }
+    rows
+}
+
+impl Connection {
+    /// The orders of any store whose number, here or there, may be what `typed` stands for.
+    pub async fn orders_numbered(&mut self, typed: &str) -> Result<Vec<KnownOrder>, StorageError> {
+        let ((tenant, db), code) = (self.parts(), text::code(typed));
+        let number = typed.parse().map_or(-1, |OrderNumber(number)| number);
+        let own = || records::tenant.eq(tenant);
+        let job = export_jobs::tenant
+            .eq(records::tenant)
+            .and(export_jobs::order_number.nullable().eq(records::number));
+        let its_refunds = refunds::table
+            .filter(refunds::tenant.eq(records::tenant).and(refunds::store.eq(records::store)))
+            .filter(refunds::order_id.eq(records::id));
+        let rows: Vec<(String, bool, Option<exports::JobRow>)> = records::table
+            .left_join(export_jobs::table.on(job))
+            .filter(
+                own()
+                    .and(records::reference.eq(&code))
+                    .or(own().and(records::reference.eq(format!("ord{code}"))))
+                    .or(own().and(records::number.eq(number))),
+            )
+            .select((records::body, exists(its_refunds), exports::COLUMNS.nullable()))
+            .load(db)
+            .await?;
+        let known = |(body, may_have_refunds, job): (String, bool, Option<_>)| {
+            let export = job.map(exports::decode).transpose()?;
+            Ok(KnownOrder { record: serde_json::from_str(&body)?, export, may_have_refunds })
+        };
+        rows.into_iter().map(known).collect()
+    }
+
+    /// The orders of `store`, copies included, whose number in the store may be one of `numbers`, or
+    /// whose number here is one of `own`.
+    pub async fn records_numbered(
+        &mut self,
+        store: &StoreId,
+        numbers: &[&str],
+        own: &[OrderNumber],
+    ) -> Result<Vec<OrderRecord>, StorageError> {
+        let (tenant, db) = self.parts();
+        let codes = Vec::from_iter(numbers.iter().map(|number| text::code(number)));
+        let rows = records::table
+            .filter(records::tenant.eq(tenant))
+            .select((records::store, records::body));
+        let mut found: Vec<(String, String)> =
+            rows.filter(records::reference.eq_any(codes)).load(db).await?;
+        if !own.is_empty() {
+            let own = Vec::from_iter(own.iter().map(|number| number.0));
+            found.extend(
+                rows.filter(records::number.eq_any(own)).load::<(String, String)>(db).await?,
+            );
+        }
+        let of_store = found.iter().filter(|(its, _)| its == store.as_str());
+        of_store.map(|(_, body)| Ok(serde_json::from_str(body)?)).collect()
+    }
+
+    /// A page of the orders of `store` that fit `query`, newest first, and how many there are.
+    pub async fn search_records(
+        &mut self,
+        store: &StoreId,
+        query: &OrderQuery,
+        limit: u32,
+        offset: u32,
+    ) -> Result<(Vec<OrderRecord>, i64), StorageError> {
+        let (tenant, db) = self.parts();
+        let page =
+            fitting(tenant, store, query).order((records::created.desc(), records::id.desc()));
+        let page: Vec<String> =
+            page.limit(limit.into()).offset(offset.into()).select(records::body).load(db).await?;
+        let total = if offset == 0 && page.len() < limit as usize {
+            page.len() as i64
+        } else if *query == (OrderQuery { status: query.status, ..OrderQuery::default() }) {
+            let counts: Vec<(String, i64)> = order_counts::table
+                .filter(order_counts::tenant.eq(tenant).and(order_counts::store.eq(store.as_str())))
+                .filter(order_counts::mirror.eq(false))
+                .select((order_counts::status, order_counts::orders))
+                .load(db)
+                .await?;
+            let is_sought =
+                |own: &str| query.status.is_none_or(|status| <&str>::from(status) == own);
+            counts.iter().filter(|(status, _)| is_sought(status)).map(|(_, count)| count).sum()
+        } else {
+            fitting(tenant, store, query).count().get_result(db).await?
+        };
+        Ok((page.iter().map(|body| serde_json::from_str(body)).collect::<Result<_, _>>()?, total))
+    }
+
+    /// The next `limit` orders of `store` that fit `query`, newest first.
+    pub async fn scan_records(
+        &mut self,
+        store: &StoreId,
+        query: &OrderQuery,
+        after: Option<(i64, String)>,
+        limit: u32,
+    ) -> Result<ScannedPage, StorageError> {
+        let (tenant, db) = self.parts();
+        // With two upper bounds, SQLite seeks by the looser one.
+        let query =
+            &OrderQuery { before: query.before.filter(|_| after.is_none()), ..query.clone() };
+        let mut rows =
+            fitting(tenant, store, query).order((records::created.desc(), records::id.desc()));
+        if let Some((created, id)) = after {
+            let past = sql::<Bool>("(created, id) < (")
+                .bind::<BigInt, _>(created)
+                .sql(", ")
+                .bind::<Text, _>(id)
+                .sql(")");
+            rows = rows.filter(past);
+        }
+        let rows: Vec<(i64, String, String)> = rows
+            .limit(limit.into())
+            .select((records::created, records::id, records::body))
+            .load(db)
+            .await?;
+        let next = rows
+            .last()
+            .filter(|_| rows.len() == limit as usize)
+            .map(|(created, id, _)| (*created, id.clone()));
+        let (ids, orders) = rows.into_iter().map(|(_, id, body)| (id, EncodedRecord(body))).unzip();
+        Ok(ScannedPage { orders, ids, next })
+    }
+}
