@@ -167,3 +167,16 @@ async fn a_running_server_syncs_on_its_interval() {
     site.write("catalog", numbered(0..2));
     eventually("the new row is found", async || client.search("").await["total"] == 2).await;
 }
+
+#[tokio::test]
+async fn a_table_cut_in_its_last_number_sells_nothing_cheaply() {
+    let site = Site::feed("");
+    site.resync("id,title,price\nmug,Mug,12\ntee,Tee,2499\ncot,Cot,99").await;
+    assert_has(
+        site.resync("id,title,price\nmug,Mug,12\ntee,Tee,24").await,
+        "line 3: the file seems cut off",
+    );
+    assert_eq!(json!([on_sale(&site).await, tee(&site, &[]).await["price"]]), json!([3, 2499.0]));
+    site.resync("id,title,price\nmug,Mug,12\ntee,Tee,25").await;
+    assert_eq!(json!([on_sale(&site).await, tee(&site, &[]).await["price"]]), json!([2, 25.0]));
+}

@@ -19,7 +19,7 @@ impl Issuer {
     async fn start() -> Self {
         let mut issuer = Self {
             server: MockServer::start().await,
-            key: (String::new(), EncodingKey::from_secret(b"")),
+            key: (String::new(), EncodingKey::from_secret(b"").unwrap()),
         };
         issuer.rotate("first").await;
         issuer
@@ -27,8 +27,7 @@ impl Issuer {
 
     async fn rotate(&mut self, id: &str) {
         let (pair, uri) = (Ed25519KeyPair::generate().unwrap(), self.server.uri());
-        self.key =
-            (id.into(), EncodingKey::from_ed_der(pair.to_pkcs8().unwrap().as_ref()).unwrap());
+        self.key = (id.into(), EncodingKey::from_ed_der(pair.to_pkcs8().unwrap().as_ref()));
         let key = json!({ "kty": "OKP", "crv": "Ed25519", "kid": id, "x": BASE64URL_NOPAD.encode(pair.public_key().as_ref()) });
         self.server.reset().await;
         let metadata = json!({ "issuer": uri, "jwks_uri": format!("{uri}/keys") });

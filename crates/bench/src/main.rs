@@ -1,87 +1,44 @@
-//! Measures search through MCP beside Meilisearch, in one run, on a labelled data set. Linux only,
-//! since CPU time and memory are read from `/proc`.
+//! Shopwright's benchmarks. Each prints a table of docs/performance.md. Linux only, since CPU time
+//! and memory are read from `/proc`.
 #![expect(clippy::print_stdout, clippy::print_stderr, reason = "this is a command line")]
 
-mod dataset;
-mod measure;
-mod meilisearch;
+mod generated;
+mod guests;
+mod mcp;
+mod orders;
 mod process;
-mod shopwright;
-
-use std::path::PathBuf;
+mod routing;
+mod search;
+mod sync;
+mod tools;
 
 use clap::Parser;
 
-use self::{
-    dataset::Dataset,
-    measure::{Figures, Server},
-    meilisearch::Meilisearch,
-    shopwright::Shopwright,
-};
-
-/// Runs search through MCP beside Meilisearch, and prints relevance, CPU, latency and memory.
+/// Measures the shopwright-shopper and shopwright-ops that are beside this program.
 #[derive(Parser)]
-struct Cli {
-    /// A folder with products.jsonl(.gz), queries.jsonl and labels.jsonl; see docs/performance.md
-    data: PathBuf,
-    /// The Meilisearch executable
-    #[arg(long, default_value = "meilisearch")]
-    meilisearch: PathBuf,
-    /// The shopwright-shopper executable [default: the one beside this program]
-    #[arg(long)]
-    shopper: Option<PathBuf>,
-    /// Keep Shopwright's data here, so that another run need not make the vectors again
-    #[arg(long)]
-    data_dir: Option<PathBuf>,
-    /// How many timed searches each server answers, at least
-    #[arg(long, default_value_t = 5_000)]
-    searches: usize,
+enum Cli {
+    /// Search through MCP beside Meilisearch: relevance, CPU, latency and memory
+    Search(search::Options),
+    /// Syncing a feed: the first pass, an unchanged one, and a change of price
+    Sync(sync::Options),
+    /// The staff's look-ups as orders grow
+    Orders(orders::Options),
+    /// Every tool's latency, at a usual size and at ten times it
+    Tools(tools::Options),
+    /// Memory while ever new guests arrive
+    Guests(guests::Options),
+    /// Whether a model chooses the right tool and arguments; this calls a paid API
+    Routing(routing::Options),
 }
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> anyhow::Result<()> {
-    let cli = Cli::parse();
-    let dataset = Dataset::read(&cli.data)?;
-    let scratch = tempfile::tempdir()?;
-    let shopper =
-        cli.shopper.unwrap_or(std::env::current_exe()?.with_file_name("shopwright-shopper"));
-    let data_dir = cli.data_dir.unwrap_or(scratch.path().join("shopwright"));
-    let start = if data_dir.exists() { "Start with stored data" } else { "First start" };
-
-    let mut ours = Shopwright::start(&shopper, &dataset, &data_dir).await?;
-    eprintln!("waiting for Shopwright's vectors");
-    let until_hybrid = ours.wait_for_vectors().await?;
-    let first_answer = ours.first_answer;
-    // Figures for serving are taken from a process that has not also done the embedding.
-    drop(ours);
-    let mut ours = Shopwright::start(&shopper, &dataset, &data_dir).await?;
-    let mut peer = Meilisearch::start(&cli.meilisearch, &dataset, scratch.path()).await?;
-    let mut personal = Shopwright::start(&shopper, &dataset, &data_dir).await?;
-    personal.save_profile(&dataset).await?;
-    let servers: [&mut dyn Server; 3] = [&mut ours, &mut peer, &mut personal];
-    let [a, b, with_profile] = measure::side_by_side(servers, &dataset, cli.searches).await?;
-
-    println!("{} products, {} queries\n", dataset.products.len(), dataset.queries.len());
-    println!(
-        "| | Shopwright, hybrid, MCP | Meilisearch {}, keywords | Ratio |\n|---|---|---|---|",
-        peer.version
-    );
-    let row = |name: &str, decimals: usize, figure: fn(&Figures) -> f64| {
-        let (ours, theirs) = (figure(&a), figure(&b));
-        let ratio = if theirs > 0.0 { format!("{:.2}", ours / theirs) } else { String::new() };
-        println!("| {name} | {ours:.decimals$} | {theirs:.decimals$} | {ratio} |");
-    };
-    row("nDCG@10", 3, |figures| figures.ndcg);
-    row("Queries with no result, %", 1, |figures| figures.empty_percent);
-    row("Server CPU per search, ms", 3, |figures| figures.cpu_ms);
-    row("Median latency, ms", 3, |figures| figures.median_ms);
-    row("99th percentile latency, ms", 3, |figures| figures.p99_ms);
-    row("Resident memory, MB", 0, |figures| figures.memory_mb);
-    println!(
-        "\n{start}: first answer after {first_answer:.2?}, vectors in use after {until_hybrid:.1?}"
-    );
-    println!("With a profile: {:.2} times the CPU per search", with_profile.cpu_ms / a.cpu_ms);
-    println!("Restart: first answer after {:.0?}", ours.first_answer);
-    println!("Longest reply that a model sees: {} characters", ours.longest_reply);
-    Ok(())
+    match Cli::parse() {
+        Cli::Search(options) => search::run(options).await,
+        Cli::Sync(options) => sync::run(options).await,
+        Cli::Orders(options) => orders::run(options).await,
+        Cli::Tools(options) => tools::run(options).await,
+        Cli::Guests(options) => guests::run(options).await,
+        Cli::Routing(options) => routing::run(options).await,
+    }
 }

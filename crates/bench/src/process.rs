@@ -35,6 +35,26 @@ impl Process {
         Ok(())
     }
 
+    pub(crate) async fn wait_until_idle(&self) -> anyhow::Result<()> {
+        loop {
+            let before = self.cpu_seconds()?;
+            tokio::time::sleep(Duration::from_millis(250)).await;
+            if self.cpu_seconds()? - before < 0.02 {
+                return Ok(());
+            }
+        }
+    }
+
+    /// The most memory that it was seen to hold before it ended.
+    pub(crate) async fn peak_mb(mut self) -> anyhow::Result<f64> {
+        let mut peak = 0.0;
+        while self.0.try_wait()?.is_none() {
+            peak = self.resident_mb()?.max(peak);
+            tokio::time::sleep(Duration::from_millis(5)).await;
+        }
+        Ok(peak)
+    }
+
     /// User and system time of all its threads.
     pub(crate) fn cpu_seconds(&self) -> anyhow::Result<f64> {
         let stat = fs::read_to_string(format!("/proc/{}/stat", self.0.id()))?;

@@ -206,6 +206,32 @@ impl Product {
         Ok(self)
     }
 
+    /// Whether a price or a count of this reads like the first digits of what `earlier` had.
+    pub fn is_truncation_of(&self, earlier: &Self) -> bool {
+        let figures = |variant: &Variant| {
+            let count = if let Stock::Units(count) = variant.stock {
+                count.to_string()
+            } else {
+                String::new()
+            };
+            [
+                variant
+                    .price
+                    .map(|price| price.major().normalize().to_string())
+                    .unwrap_or_default(),
+                count,
+            ]
+        };
+        self.variants.iter().any(|variant| {
+            let olds = earlier
+                .variants
+                .iter()
+                .filter(|old| old.source_id == variant.source_id)
+                .flat_map(figures);
+            olds.zip(figures(variant)).any(|(old, new)| old != new && old.starts_with(&new))
+        })
+    }
+
     fn check(&self) -> Result<(), String> {
         let mut ids: Vec<&str> = self.variants.iter().map(|v| v.source_id.as_str()).collect();
         ids.sort_unstable();
@@ -227,6 +253,16 @@ impl Product {
             Ok(())
         }
     }
+}
+
+/// Whether a property's name shows that it is about what the store pays, or to whom.
+pub fn is_for_staff(name: &str) -> bool {
+    const WORDS: [&str; 7] = ["price", "prices", "cost", "costs", "margin", "цена", "цены"];
+    const STEMS: [&str; 7] =
+        ["purchas", "supplier", "wholesale", "закуп", "себестоим", "поставщ", "proveedor"];
+    let name = name.to_lowercase();
+    STEMS.iter().any(|stem| name.contains(stem))
+        || name.split(|c: char| !c.is_alphabetic()).any(|word| WORDS.contains(&word))
 }
 
 /// The names from the top of a tree of categories down to `leaf`. `node` gives a name and a parent.

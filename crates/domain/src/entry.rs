@@ -11,6 +11,8 @@ pub enum CatalogEntry {
     Amendment(Box<Amendment>),
     /// The product with this id of the store's is no longer for sale.
     Withdrawn(String),
+    /// The product that this names comes next, and the file may have been cut off in its last cell.
+    Unterminated(RowProblem),
     /// A row that was skipped.
     Problem(RowProblem),
     /// The store's delivery methods, where its platform knows them.

@@ -22,7 +22,7 @@ mod store;
 pub mod text;
 
 pub use cart::{Basket, Cart, CartLine, MAX_CART_LINES};
-pub use catalog::{Attributes, Product, Stock, Variant, category_path, label};
+pub use catalog::{Attributes, Product, Stock, Variant, category_path, is_for_staff, label};
 pub use checkout::{CheckoutDetails, Destination, Recipient};
 pub use entry::{Amendment, CatalogEntry, OfferChange, RowProblem};
 pub use ids::{InvalidId, OrderNumber, ProductId, ShopperId, StoreId, TenantId, VariantId};

@@ -4,25 +4,12 @@ use std::collections::HashMap;
 
 use rust_decimal::Decimal;
 use serde_json::{Value, json};
-use shopwright_domain::{ports::SourceError, text};
+use shopwright_domain::{is_for_staff, ports::SourceError, text};
 
 use crate::{Bitrix, api::Call, wire::Loose};
 
-/// A property whose name or code has one of these is for the staff, not for shoppers.
-const PRIVATE_WORDS: [&str; 12] = [
-    "price",
-    "cost",
-    "purchas",
-    "supplier",
-    "margin",
-    "цена",
-    "цены",
-    "закуп",
-    "себестоим",
-    "поставщ",
-    "cml2_traits",
-    "cml2_taxes",
-];
+/// Properties in which 1C keeps its books.
+const LEDGER_CODES: [&str; 2] = ["cml2_traits", "cml2_taxes"];
 
 /// What it takes to price and count products.
 pub(crate) struct Layout {
@@ -159,7 +146,7 @@ impl Property {
         let is = |names: &[&str]| names.contains(&&*code) || names.contains(&&*name.to_lowercase());
         let words = format!("{code} {}", name.to_lowercase());
         let role = match &*row["propertyType"].text()? {
-            _ if row["active"].is("N") || PRIVATE_WORDS.iter().any(|it| words.contains(it)) => {
+            _ if row["active"].is("N") || is(&LEDGER_CODES) || is_for_staff(&words) => {
                 return None;
             }
             "F" => Role::Files,

@@ -79,11 +79,17 @@ impl Shelf<'_> {
             let currency: Currency =
                 currency.parse().map_err(|error| format!("currency: {error}"))?;
             let amount = price["price"].decimal().ok_or("price: it is not a number")?;
-            let rate = row["vatId"]
+            let vat = row["vatId"]
                 .id()
                 .or(self.catalog.vat)
-                .and_then(|id| self.layout.vat_rates.get(&id));
-            let added = rate.copied().filter(|_| row["vatIncluded"].is("N")).unwrap_or_default();
+                .filter(|id| *id != 0 && row["vatIncluded"].is("N"));
+            let rate = vat.map(|id| {
+                self.layout
+                    .vat_rates
+                    .get(&id)
+                    .ok_or("price: it is without VAT, whose rate Bitrix does not tell")
+            });
+            let added = rate.transpose()?.copied().unwrap_or_default();
             let gross =
                 amount.saturating_mul(Decimal::ONE.saturating_add(added / Decimal::ONE_HUNDRED));
             Money::from_major(gross, currency).map_err(|error| format!("price: {error}"))

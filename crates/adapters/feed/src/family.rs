@@ -112,7 +112,7 @@ fn variant(
         // Nothing is charged by it, so an unreadable one does not hold the product back.
         former_price: money(&priced.former_price).unwrap_or_default(),
         stock: stock.transpose()?.unwrap_or_default(),
-        stock_pool: is_pooled.then(String::new),
+        stock_pool: is_pooled.then(String::new).or(row.stock_pool.clone()),
     };
     Ok((variant, currency))
 }

@@ -92,9 +92,12 @@ impl Number {
             | "preorder"
             | "backorder"
             | "availablefororder"
+            | "ondisplaytoorder"
             | "buildtoorder"
             | "limitedavailability" => Ok(Stock::Untracked),
-            "outofstock" | "soldout" | "no" | "false" | "discontinued" => Ok(Stock::Units(0)),
+            "outofstock" | "soldout" | "no" | "false" | "discontinued" | "instoreonly" => {
+                Ok(Stock::Units(0))
+            }
             _ => self.read(mark).map(Stock::counted).map_err(|cause| format!("stock: {cause}")),
         }
     }
@@ -152,6 +155,10 @@ impl DecimalMark {
 
 /// Reads `text`, going by `column` where it could mean two things.
 fn decimal(text: &str, column: Option<DecimalMark>) -> Result<Decimal, String> {
+    if text.contains(['e', 'E']) {
+        return Decimal::from_scientific(&text.replace(',', "."))
+            .map_err(|_| "is not a number".into());
+    }
     let mark = match DecimalMark::evident_in(text).or(column) {
         Some(mark) => mark,
         None if text.contains(['.', ',']) => {
@@ -175,7 +182,8 @@ fn decimal(text: &str, column: Option<DecimalMark>) -> Result<Decimal, String> {
 /// Reads a price that may carry the sign or code of `currency`, but of no other.
 fn price(text: &str, currency: Currency, column: Option<DecimalMark>) -> Result<Decimal, String> {
     let (number, unit) = split_unit(text);
-    let amount = decimal(number, column)?;
+    let amount =
+        decimal(number, column.or((currency.decimals() == 3).then_some(DecimalMark::Point)))?;
     let unit = unit.trim_end_matches('.').to_uppercase();
     let fits = match unit.as_str() {
         "" => true,

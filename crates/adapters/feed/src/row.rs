@@ -1,7 +1,7 @@
 //! A product or a variant as one row of a feed has it, whichever the format.
 
 use serde::{Deserialize, Serialize};
-use shopwright_domain::{Attributes, RowProblem};
+use shopwright_domain::{Attributes, RowProblem, is_for_staff};
 
 use crate::number::Number;
 
@@ -18,6 +18,8 @@ pub(crate) struct Row {
     pub(crate) former_price: Option<Number>,
     pub(crate) currency: Option<String>,
     pub(crate) stock: Option<Number>,
+    /// Variants with the same one share their stock.
+    pub(crate) stock_pool: Option<String>,
     pub(crate) rating: Option<Number>,
     pub(crate) description: Option<String>,
     pub(crate) brand: Option<String>,
@@ -62,6 +64,9 @@ impl Row {
 }
 
 pub(crate) fn add_attribute(attributes: &mut Attributes, name: &str, value: &str) {
+    if is_for_staff(name) {
+        return;
+    }
     let known = attributes.entry(name.to_owned()).or_default();
     known.extend([if known.is_empty() { "" } else { ", " }, value]);
 }
@@ -73,7 +78,8 @@ pub(crate) fn blank_is_none(text: &str) -> Option<&str> {
 
 /// Whether a cell says yes, also after a spreadsheet has translated it.
 pub(crate) fn is_yes(cell: &str) -> bool {
-    ["1", "1.0", "true", "yes", "истина", "verdadero"].contains(&cell.to_lowercase().as_str())
+    let words = "1 1.0 true yes истина істина verdadero wahr vrai vero verdadeiro waar prawda";
+    words.split(' ').any(|word| word == cell.to_lowercase())
 }
 
 /// The items of a list in one cell.

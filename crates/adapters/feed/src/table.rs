@@ -38,6 +38,8 @@ pub(crate) fn column_key(name: &str) -> String {
 pub(crate) struct Record {
     pub(crate) line: usize,
     pub(crate) cells: Vec<String>,
+    /// No line break follows it.
+    pub(crate) is_open: bool,
 }
 
 /// What [`Header::read`] meets.
@@ -109,7 +111,11 @@ impl Header {
             line += line_breaks(raw);
             let raw = str::from_utf8(&raw[blank..]).map_err(|_| not_utf8(first_line))?;
             let cells = record.iter().map(|cell| String::from_utf8_lossy(cell).into_owned());
-            let row = Record { line: first_line, cells: cells.collect() };
+            let row = Record {
+                line: first_line,
+                cells: cells.collect(),
+                is_open: !raw.ends_with(['\r', '\n']),
+            };
             for reading in self.examine(row, raw, narrowest) {
                 if let Reading::Record(row) = &reading {
                     narrowest = narrowest.min(row.cells.len());
@@ -135,6 +141,7 @@ impl Header {
                 let split = |(text, line): (&str, usize)| Record {
                     line,
                     cells: text.split('\t').map(String::from).collect(),
+                    is_open: row.is_open,
                 };
                 raw.trim_end_matches('\r').lines().zip(row.line..).map(split).collect()
             } else if has_quotes && row.cells.iter().any(is_runaway) {
@@ -148,7 +155,7 @@ impl Header {
         // This also passes over the header, and over its repeats where files were joined.
         let has_data = |row: &Record| row.cells != self.names && row.overflows(0);
         let readings = rows.into_iter().filter(has_data).map(|row| {
-            if row.cells.len() < narrowest.min(self.names.len()) && !raw.ends_with(['\r', '\n']) {
+            if row.cells.len() < narrowest.min(self.names.len()) && row.is_open {
                 Reading::CutOff(unreadable(
                     row.line,
                     "the file ends in the middle of this row".into(),

@@ -76,7 +76,13 @@ fn google_rss_atom_and_tsv_agree() {
     ]
     .concat();
     let rss = products(read(format!("\n<?xml version='1.0'?><rss xmlns:g='g'><channel><title>Shop</title>{items}</channel></rss>")).unwrap());
-    insta::assert_snapshot!(outline(&rss), @"");
+    insta::assert_snapshot!(outline(&rss), @r#"
+    tee "Trail Tee" - "Men>Tops" {"color": "Red"}
+      m - {"size": "M"} 900.00 EUR was 1200.00 EUR Untracked
+      l - {"size": "L"} 1200.00 EUR Units(0)
+    cap "Cap" - "" {}
+      cap - {} 5.00 EUR Untracked
+    "#);
     assert_eq!(rss[0].description, "Soft knit");
 
     let entries = items
@@ -108,7 +114,13 @@ const YML: &str = r#"<?xml version="1.0" encoding="windows-1251"?>
 #[test]
 fn yml_in_any_encoding_keeps_an_offer_apart_from_a_group_of_its_id() {
     let cyrillic = products(read(encoding_rs::WINDOWS_1251.encode(YML).0).unwrap());
-    insta::assert_snapshot!(outline(&cyrillic), @"");
+    insta::assert_snapshot!(outline(&cyrillic), @r#"
+    7 "Мяч Вираж M5" Вираж "Спорт>Мячи" {"model": "M5", "Вес": "420 г"}
+      7 - {} 1500.50 RUB was 2000.00 RUB Untracked
+    group-7 "Футболка" - "" {}
+      8 - {"Размер": "M"} 900.00 RUB Units(0)
+      9 - {"Размер": "L"} 900.00 RUB Units(4)
+    "#);
     let utf16 = format!("\u{feff}{}", YML.replace("windows-1251", "UTF-16"));
     let utf16 = Vec::from_iter(utf16.encode_utf16().flat_map(u16::to_le_bytes));
     let resaved = format!("\u{feff}{YML}").into_bytes();
@@ -137,7 +149,13 @@ fn shopify_under_both_headers_and_in_any_order() {
         products(read(format!("{header}\r\n{}", rows.join("\r\n"))).unwrap())
     };
     let expected = read_under(old, &rows);
-    insta::assert_snapshot!(outline(&expected), @"");
+    insta::assert_snapshot!(outline(&expected), @r#"
+    tee "Tee" Acme "Tops" {}
+      tee/S 007 {"Size": "S"} 19.99 USD Units(0)
+      tee/M - {"Size": "M"} 19.99 USD was 25.00 USD Untracked
+    mug "Mug" - "" {}
+      mug - {} 8.00 USD Untracked
+    "#);
     assert_eq!(expected[0].images.len(), 2);
     rows.swap(2, 4);
     assert_eq!(read_under(new, &rows), expected);
@@ -156,7 +174,13 @@ fn woocommerce_in_english_and_in_russian() {
         4;variation;;Tee - Green;0;1;;;12,00;;;tee;Color;Green;3\n\
         6;external;;Elsewhere;1;1;;;5;;;;;;\n7;grouped;;Set;1;1;;;;;;;;;\n8;simple;;Draft;-1;1;;;5;;;;;;\n9;variable;;Empty;1;1;;;;;;;;;\n";
     let expected = products(read(format!("{english}\n{rows}")).unwrap());
-    insta::assert_snapshot!(outline(&expected), @"");
+    insta::assert_snapshot!(outline(&expected), @r#"
+    1 "Tee" - "Tops" {}
+      2 tee {"Color": "Red"} 9.50 USD was 12.00 USD Units(4)
+      3 tee {"Color": "Blue"} 12.00 USD Units(4)
+    5 "=Song" - "Music>Rock, Pop" {}
+      5 song {} 1200.00 USD Untracked
+    "#);
     let [red, blue] = [0, 1].map(|at| expected[0].variants[at].stock_id(expected[0].id()));
     assert_eq!(red, blue);
     assert_eq!(products(read(format!("\n\t\u{feff}{russian}\n{rows}")).unwrap()), expected);
@@ -212,7 +236,11 @@ async fn commerceml_joins_its_files_and_lays_changes_over_what_is_stored() {
     };
     let all = [("boot#40", "40", 500), ("old", "1", 1), ("orphan", "1", 1), ("boot#41", "41", 600)];
     let whole = products(read_with(offers(false, &all)).await.unwrap());
-    insta::assert_snapshot!(outline(&whole), @"");
+    insta::assert_snapshot!(outline(&whole), @r#"
+    boot "Ботинки" Север "Обувь>Ботинки" {"Бренд": "Север"}
+      boot#40 - {"Размер": "40"} 1000.00 RUB Units(5)
+      boot#41 - {"Размер": "41"} 1200.00 RUB Units(5)
+    "#);
 
     let CatalogEntry::Amendment(change) =
         read_with(offers(true, &[("boot#41", "41", 700)])).await.unwrap().remove(0)
@@ -270,4 +298,37 @@ fn entities_stay_text_and_limits_hold() {
         assert!(refused.unwrap_err().contains("over the limit of 16 MiB"));
     }
     assert!(read("<?php echo 1; ?><yml_catalog/>").unwrap_err().contains("PHP source"));
+}
+
+#[test]
+fn extra_columns_do_not_change_what_is_sold() {
+    for (table, expected) in [
+        ("id,title,price,regular_price,name\n1,Mug,8,10,Mug\n", "8.00 USD Untracked"),
+        (
+            "id,title,price,availability,link,image_link,currency\n1,Mug,8,,,,EUR\n",
+            "8.00 EUR Untracked",
+        ),
+        ("id,title,price,stock,link,availability\n1,Mug,8,0,,\n", "8.00 USD Units(0)"),
+        ("id,title,price,availability,sku,stock\n1,Mug,8,out_of_stock,,\n", "8.00 USD Units(0)"),
+        (
+            "id,title,price,sale_price,sku,Unit cost\n1,Mug,8,6,,2\n",
+            "6.00 USD was 8.00 USD Untracked",
+        ),
+        ("id,title,price,currency\n1,Mug,1.500,KWD\n", "1.500 KWD Untracked"),
+    ] {
+        assert_eq!(
+            outline(&products(read(table).unwrap())),
+            format!("1 \"Mug\" - \"\" {{}}\n  1 - {{}} {expected}"),
+            "{table}"
+        );
+    }
+}
+
+#[test]
+fn a_woocommerce_variation_for_any_size_is_sold_in_each() {
+    let export = "ID,Type,Name,Regular price,Parent,Stock,Attribute 1 name,Attribute 1 value(s)\n\
+        1,variable,Tee,,,,Size,\"S, L\"\n2,variation,Tee,9,id:1,4,Size,\n";
+    let tee = products(read(export).unwrap()).remove(0);
+    assert_eq!(Vec::from_iter(tee.variants.iter().map(|it| &*it.source_id)), ["2/S", "2/L"]);
+    assert_eq!(tee.variants[0].stock_id(tee.id()), tee.variants[1].stock_id(tee.id()));
 }

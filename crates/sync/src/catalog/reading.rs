@@ -7,7 +7,7 @@ use std::{
 
 use futures_util::{StreamExt, TryStreamExt};
 use shopwright_domain::{
-    CatalogEntry, DeliveryMethod, ProductId, RowProblem, StoreId,
+    CatalogEntry, DeliveryMethod, Product, ProductId, RowProblem, StoreId,
     ports::{CatalogStream, SourceError},
 };
 use shopwright_storage::{EncodedProduct, Storage, StorageError};
@@ -37,6 +37,8 @@ pub(super) struct Reading {
     changed: BufWriter<SpooledTempFile>,
     batch_sizes: Vec<usize>,
     delivery: Option<Vec<DeliveryMethod>>,
+    /// The stored product of a last row that may be cut off.
+    doubted: Option<(Product, RowProblem)>,
     pub(super) report: SyncReport,
 }
 
@@ -57,6 +59,7 @@ impl Reading {
             changed: BufWriter::new(SpooledTempFile::new(CHANGES_IN_MEMORY)),
             batch_sizes: Vec::new(),
             delivery: None,
+            doubted: None,
             report: SyncReport::default(),
         }
     }
@@ -86,12 +89,15 @@ impl Reading {
     }
 
     async fn amended(
-        &self,
+        &mut self,
         entries: Vec<CatalogEntry>,
         storage: Option<&Storage>,
     ) -> Result<Vec<CatalogEntry>, StorageError> {
         let id_of = |entry: &CatalogEntry| match entry {
             CatalogEntry::Amendment(part) => Some(ProductId::of(&self.store, &part.source_id)),
+            CatalogEntry::Unterminated(row) => {
+                Some(ProductId::of(&self.store, row.source_id.as_ref()?))
+            }
             _ => None,
         };
         let ids: Vec<ProductId> = entries.iter().filter_map(id_of).collect();
@@ -101,6 +107,19 @@ impl Reading {
         };
         let whole = entries.into_iter().filter_map(|entry| match (id_of(&entry), entry) {
             (Some(id), CatalogEntry::Amendment(part)) => part.applied_to(stored.remove(&id)),
+            (Some(id), CatalogEntry::Unterminated(row)) => {
+                self.doubted = stored.remove(&id).map(|stored| (stored, row));
+                None
+            }
+            (_, CatalogEntry::Product(product)) => {
+                let doubted = self.doubted.take_if(|(stored, _)| {
+                    product.source_id == stored.source_id && product.is_truncation_of(stored)
+                });
+                // With no id, the problem also holds back the removal of whatever followed the cut.
+                Some(doubted.map_or(CatalogEntry::Product(product), |(_, row)| {
+                    CatalogEntry::Problem(RowProblem { source_id: None, ..row })
+                }))
+            }
             (_, entry) => Some(entry),
         });
         Ok(whole.collect())
@@ -129,6 +148,7 @@ impl Reading {
                 CatalogEntry::Problem(problem) => self.report.problems.push(problem),
                 CatalogEntry::Delivery(methods) => self.delivery = Some(methods),
                 CatalogEntry::Partial | CatalogEntry::Amendment(_) => self.extent = Extent::Changes,
+                CatalogEntry::Unterminated(_) => {}
                 CatalogEntry::Stale(cause) => self.report.stale = Some(cause),
             }
         }

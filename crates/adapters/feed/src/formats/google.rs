@@ -51,7 +51,10 @@ impl<'a, K: AsRef<str>> Fields<'a, K> {
         let taxonomy =
             self.get("googleproductcategory").filter(|it| it.contains(char::is_alphabetic));
         let more_images = self.all("additionalimagelink").flat_map(links);
-        let stock = Number::availability(self.get("availability"), self.get("quantity"));
+        let stock = Number::availability(
+            self.get("availability"),
+            self.get("quantity").or(self.get("stock")),
+        );
         let mut row = Row {
             line,
             id: owned("id"),
@@ -60,11 +63,11 @@ impl<'a, K: AsRef<str>> Fields<'a, K> {
             description: owned("description")
                 .or_else(|| owned("summary"))
                 .or_else(|| owned("content")),
-            currency: self.get("price").and_then(number::currency_in),
+            currency: self.get("price").and_then(number::currency_in).or_else(|| owned("currency")),
             stock,
             brand: owned("brand"),
-            category: list(self.get("producttype").or(taxonomy), &['>']),
-            sku: owned("mpn"),
+            category: list(self.get("producttype").or(self.get("category")).or(taxonomy), &['>']),
+            sku: owned("sku").or_else(|| owned("mpn")),
             barcode: owned("gtin"),
             url: owned("link"),
             images: owned("imagelink").into_iter().chain(more_images).collect(),
@@ -137,8 +140,8 @@ impl GoogleTable {
             *key = column_key(name.trim().trim_start_matches("g:"));
         }
         let count = |keys: &[&str]| keys.iter().filter(|key| header.has(key)).count();
-        (count(&OWN_COLUMNS) > count(&plain::OWN_COLUMNS) && !header.has("parentid"))
-            .then_some(Self(header))
+        let is_own = count(&OWN_COLUMNS) > count(&plain::OWN_COLUMNS) || header.has("itemgroupid");
+        (is_own && !header.has("parentid")).then_some(Self(header))
     }
 }
 

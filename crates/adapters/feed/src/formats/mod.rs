@@ -10,7 +10,7 @@ mod yml;
 
 use std::io::{self, Read};
 
-use shopwright_domain::{CatalogEntry, text};
+use shopwright_domain::{CatalogEntry, RowProblem, text};
 
 pub(crate) use self::commerceml::read_folder;
 use self::{google::GoogleTable, plain::PlainTable, shopify::Shopify, woocommerce::WooCommerce};
@@ -18,7 +18,7 @@ use crate::{
     Pass,
     input::Text,
     number::{DecimalMark, MarkEvidence},
-    row::Row,
+    row::{Row, unreadable},
     spool::Spool,
     table::{Header, Reading, Record},
     xml::Document,
@@ -79,7 +79,7 @@ fn read_table(text: Text<'_>, pass: &mut Pass<'_>) -> io::Result<()> {
         let missing = plain::missing_columns(&header);
         if let Some(format) = Shopify::of(&header) {
             return read_rows(format, &header, text, pass);
-        } else if let Some(format) = WooCommerce::of(&header) {
+        } else if let Some(format) = WooCommerce::of(&header).filter(|_| !missing.is_empty()) {
             return read_rows(format, &header, text, pass);
         } else if let Some(format) = GoogleTable::of(&header).filter(|_| missing.is_empty()) {
             return read_rows(format, &header, text, pass);
@@ -128,6 +128,11 @@ fn read_rows<F: TableFormat>(
                 None => rows.push(Row { line: record.line, fault: Some(cause), ..Row::default() }),
             }
         }
-        F::emit(pass, rows, evidence.mark())
+        if let Some((record, row)) = records.iter().find(|record| record.is_open).zip(rows.first()) {
+ let cause = "the file seems cut off in this row's last number; if it is whole, end it with a line break";
+ let source_id = Some(row.product_id().into());
+ (pass.emit)(CatalogEntry::Unterminated(RowProblem { source_id, ..unreadable(record.line, cause.into()) }))?;
+}
+F::emit(pass, rows, evidence.mark())
     })
 }

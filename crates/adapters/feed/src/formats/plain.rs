@@ -2,7 +2,7 @@
 
 use std::io;
 
-use shopwright_domain::text;
+use shopwright_domain::{Stock, is_for_staff, text};
 
 use super::{TableFormat, plain_json};
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
     number::Number,
     row::{Row, blank_is_none, list},
     spool::Spool,
-    table::{Header, Record},
+    table::{Header, Record, column_key},
 };
 
 const REQUIRED: [&str; 3] = ["id", "title", "price"];
@@ -54,7 +54,9 @@ pub(super) fn set_attribute(row: &mut Row, key: &str, name: &str, value: &str) {
     if matches!(key, "barcode" | "ean" | "gtin" | "upc") && row.barcode.is_none() {
         row.barcode = value.split(',').next().map(String::from);
     }
-    row.attributes.insert(name.trim().into(), value.into());
+    if !is_for_staff(name) {
+        row.attributes.insert(name.trim().into(), value.into());
+    }
 }
 
 /// Databases mark "no parent" with 0, or with the row's own id.
@@ -105,7 +107,7 @@ impl TableFormat for PlainTable {
     const IS_EXPORTED: bool = false;
 
     fn price_columns(&self) -> Vec<usize> {
-        Vec::from_iter(self.header.find(&["price"]))
+        ["price", "saleprice"].into_iter().filter_map(|key| self.header.find(&[key])).collect()
     }
 
     fn file(&mut self, record: &Record, spool: &mut Spool<Record>) -> io::Result<()> {
@@ -123,6 +125,15 @@ impl TableFormat for PlainTable {
             {
                 set(&mut row, key, name, cell);
             }
+            let cell = |key| record.get(self.header.find(&[key]));
+            // Tables often borrow these two from Google's, and they decide what is sold and for how much.
+            if Number::availability(cell("availability"), None)
+                .is_some_and(|it| it.stock(None) == Ok(Stock::Units(0)))
+            {
+                row.stock = Some(Number::written("0"));
+            }
+            row.set_prices(cell("price"), cell("saleprice"), || Ok(true));
+            row.attributes.retain(|name, _| column_key(name) != "saleprice");
             self.parents.settle(&mut row);
             row
         };

@@ -21,7 +21,7 @@ impl Shopify {
     /// A plain catalog may have a `handle` attribute, but then it has an `id` too.
     pub(super) fn of(header: &Header) -> Option<Self> {
         let is_own = !header.has("id") || header.find(&["option1value", "variantprice"]).is_some();
-        (is_own && header.find(HANDLE).is_some() && header.has("title"))
+        (is_own && header.find(HANDLE).is_some() && header.has("title") && !header.has("location"))
             .then(|| Self(header.clone()))
     }
 

@@ -24,6 +24,8 @@ static FIELDS: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
     fields.collect()
 });
 
+const MOST_CHOICES: usize = 500;
+
 pub(super) struct WooCommerce {
     /// By field and attribute number, which is 0 for other fields.
     columns: HashMap<(&'static str, u32), usize>,
@@ -138,6 +140,40 @@ impl WooCommerce {
     }
 }
 
+impl WooCommerce {
+    /// A variation that leaves an attribute blank is sold in any of its parent's values.
+    fn choices(&self, record: &Record, head: &Record, pass: &Pass<'_>) -> Vec<Row> {
+        let mut rows = vec![self.row(record, self.id(head), pass)];
+        for number in self
+            .attribute_numbers
+            .iter()
+            .copied()
+            .filter(|it| self.cell(record, "attribute_values", *it).is_none())
+        {
+            let Some(name) = self.cell(record, "attribute_name", number) else { continue };
+            let in_head = self
+                .attribute_numbers
+                .iter()
+                .find(|it| self.cell(head, "attribute_name", **it) == Some(name));
+            let values = items(in_head.and_then(|it| self.cell(head, "attribute_values", *it)));
+            let with = |row: &Row, value: &String| {
+                let id = row.id.as_ref().map(|id| format!("{id}/{value}"));
+                let mut row =
+                    Row { id, stock_pool: self.id(record).map(String::from), ..row.clone() };
+                row.add_attribute(name, value);
+                row
+            };
+            if (1..=MOST_CHOICES).contains(&(rows.len() * values.len())) {
+                rows = rows
+                    .iter()
+                    .flat_map(|row| values.iter().map(|value| with(row, value)))
+                    .collect();
+            }
+        }
+        rows
+    }
+}
+
 /// Items are joined by commas, and a comma within one is escaped.
 fn items(cell: Option<&str>) -> Vec<String> {
     let cell = cell.map(|cell| cell.replace("\\,", "\0"));
@@ -179,7 +215,7 @@ impl TableFormat for WooCommerce {
         if !self.is_for_sale(head) || (is_variable && variations.is_empty()) {
             return Vec::new();
         }
-        let variations = variations.iter().map(|record| self.row(record, self.id(head), pass));
+        let variations = variations.iter().flat_map(|record| self.choices(record, head, pass));
         products.iter().map(|record| self.row(record, None, pass)).chain(variations).collect()
     }
 }

@@ -152,9 +152,17 @@ impl Exchange {
         if self.products == Extent::Changes {
             (pass.emit)(CatalogEntry::Partial)?;
         }
+        let mut has_match = false;
         spool.drain(|mut records| {
+            has_match |= records.iter().any(|it| it.element.name != records[0].element.name);
             records.sort_by_key(|record| &self.files[record.file].1);
             self.entry(&records, pass.settings).map_or(Ok(()), &mut *pass.emit)
-        })
+        })?;
+        if !has_match && self.products.min(self.offers) == Extent::Everything {
+            return Err(io::Error::other(
+                "no offer is for any of the products; are the files from one exchange?",
+            ));
+        }
+        Ok(())
     }
 }

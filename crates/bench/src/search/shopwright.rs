@@ -2,11 +2,9 @@
 
 use std::{
     path::Path,
-    process::Command,
     time::{Duration, Instant},
 };
 
-use anyhow::Context;
 use async_trait::async_trait;
 use serde::{
     Deserialize,
@@ -14,38 +12,19 @@ use serde::{
 };
 use serde_json::{Value, json};
 
+use super::{dataset::Dataset, measure::Server};
 use crate::{
-    dataset::Dataset,
-    measure::Server,
-    process::{Process, free_address},
+    mcp::{Mcp, program},
+    process::Process,
 };
 
 pub(crate) struct Shopwright {
-    process: Process,
-    client: reqwest::Client,
-    url: String,
+    mcp: Mcp,
     token: Option<String>,
     started: Instant,
     first_query: String,
     pub(crate) first_answer: Duration,
     pub(crate) longest_reply: usize,
-}
-
-#[derive(Deserialize)]
-struct Envelope<T> {
-    result: ToolResult<T>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct ToolResult<T> {
-    content: [Text; 1],
-    structured_content: Option<T>,
-}
-
-#[derive(Deserialize)]
-struct Text {
-    text: String,
 }
 
 #[derive(Deserialize)]
@@ -64,27 +43,12 @@ struct Found {
 }
 
 impl Shopwright {
-    pub(crate) async fn start(
-        executable: &Path,
-        dataset: &Dataset,
-        data_dir: &Path,
-    ) -> anyhow::Result<Self> {
-        let (address, client) = (free_address()?, reqwest::Client::builder().no_proxy().build()?);
-        let mut command = Command::new(executable);
-        command
-            .arg("--catalog")
-            .arg(&dataset.catalog)
-            .arg("--data-dir")
-            .arg(data_dir)
-            .args(["--http", &address]);
-        let started = Instant::now();
-        let mut process = Process::start(&mut command)?;
-        process.listening(&address).await?;
-        let (url, first_query) = (format!("http://{address}/mcp"), dataset.queries[0].text.clone());
+    pub(crate) async fn start(dataset: &Dataset, data_dir: &Path) -> anyhow::Result<Self> {
+        let (mut command, started) = (program("shopper", data_dir)?, Instant::now());
+        command.arg("--catalog").arg(&dataset.catalog);
+        let first_query = dataset.queries[0].text.clone();
         let mut server = Self {
-            process,
-            client,
-            url,
+            mcp: Mcp::start(command).await?,
             token: None,
             started,
             first_query,
@@ -94,18 +58,8 @@ impl Shopwright {
         server.call(&server.first_query.clone()).await?;
         server.first_answer = started.elapsed();
         // The sync that runs at start must not be counted as searching.
-        server.wait_until_idle().await?;
+        server.mcp.process.wait_until_idle().await?;
         Ok(server)
-    }
-
-    async fn wait_until_idle(&self) -> anyhow::Result<()> {
-        loop {
-            let before = self.process.cpu_seconds()?;
-            tokio::time::sleep(Duration::from_millis(250)).await;
-            if self.process.cpu_seconds()? - before < 0.02 {
-                return Ok(());
-            }
-        }
     }
 
     /// How long after its start the server searched by meaning.
@@ -153,16 +107,7 @@ impl Shopwright {
         mut arguments: Value,
     ) -> anyhow::Result<(T, String)> {
         arguments["sessionToken"] = json!(self.token);
-        let params = json!({ "name": name, "arguments": arguments });
-        let request = self
-            .client
-            .post(&self.url)
-            .header("accept", "application/json, text/event-stream")
-            .header("mcp-protocol-version", "2025-11-25")
-            .json(&json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params }));
-        let Envelope { result } = request.send().await?.error_for_status()?.json().await?;
-        let [Text { text }] = result.content;
-        Ok((result.structured_content.with_context(|| text.clone())?, text))
+        self.mcp.call_as(name, arguments).await
     }
 }
 
@@ -179,6 +124,6 @@ impl Server for Shopwright {
     }
 
     fn process(&self) -> &Process {
-        &self.process
+        &self.mcp.process
     }
 }

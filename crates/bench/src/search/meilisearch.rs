@@ -6,11 +6,11 @@ use async_trait::async_trait;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{
+use super::{
     dataset::{DEPTH, Dataset},
     measure::Server,
-    process::{Process, free_address},
 };
+use crate::process::{Process, free_address};
 
 pub(crate) struct Meilisearch {
     process: Process,

@@ -4,7 +4,8 @@ use std::time::Instant;
 
 use async_trait::async_trait;
 
-use crate::{dataset::Dataset, process::Process};
+use super::dataset::Dataset;
+use crate::{mcp::percentile, process::Process};
 
 #[async_trait(?Send)]
 pub(crate) trait Server {
@@ -59,8 +60,8 @@ pub(crate) async fn side_by_side<const N: usize>(
         latencies.sort_by(f64::total_cmp);
         figures.cpu_ms =
             (process.cpu_seconds()? - cpu_before[place]) * 1e3 / latencies.len() as f64;
-        figures.median_ms = latencies[latencies.len() / 2];
-        figures.p99_ms = latencies[latencies.len() * 99 / 100];
+        figures.median_ms = percentile(latencies, 50);
+        figures.p99_ms = percentile(latencies, 99);
         figures.memory_mb = process.resident_mb()?;
     }
     Ok(figures)

@@ -1,0 +1,134 @@
+//! One of the two servers, called over Streamable HTTP.
+
+use std::{
+    ffi::OsStr,
+    path::Path,
+    process::{Command, Stdio},
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, ensure};
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::{Value, json};
+
+use crate::process::{Process, free_address};
+
+/// `shopwright-shopper` or `shopwright-ops` on `data_dir`, with the rate limits off.
+pub(crate) fn program(server: &str, data_dir: &Path) -> anyhow::Result<Command> {
+    let mut command =
+        Command::new(std::env::current_exe()?.with_file_name(format!("shopwright-{server}")));
+    command.arg("--data-dir").arg(data_dir);
+    command
+        .env("SHOPWRIGHT_LIMITS__REQUESTS_PER_MINUTE", "0")
+        .env("SHOPWRIGHT_LIMITS__CALLS_PER_MINUTE", "0");
+    Ok(command)
+}
+
+/// Runs a command to its end. Returns what it printed, and how many seconds it took.
+pub(crate) fn finish(
+    mut command: Command,
+    arguments: &[impl AsRef<OsStr>],
+) -> anyhow::Result<(String, f64)> {
+    let started = Instant::now();
+    let output = command.args(arguments).stdin(Stdio::null()).output()?;
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    Ok((String::from_utf8(output.stdout)?.trim().into(), started.elapsed().as_secs_f64()))
+}
+
+pub(crate) struct Mcp {
+    pub(crate) process: Process,
+    pub(crate) bearer: Option<String>,
+    client: reqwest::Client,
+    url: String,
+}
+
+#[derive(Deserialize)]
+struct Envelope<T> {
+    result: T,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ToolResult<T> {
+    content: [Text; 1],
+    structured_content: Option<T>,
+}
+
+#[derive(Deserialize)]
+struct Text {
+    text: String,
+}
+
+impl Mcp {
+    pub(crate) async fn start(mut command: Command) -> anyhow::Result<Self> {
+        let (address, client) = (free_address()?, reqwest::Client::builder().no_proxy().build()?);
+        let mut process = Process::start(command.args(["--http", &address]))?;
+        process.listening(&address).await?;
+        Ok(Self { process, bearer: None, client, url: format!("http://{address}/mcp") })
+    }
+
+    pub(crate) async fn request<T: DeserializeOwned>(
+        &self,
+        method: &str,
+        params: Value,
+    ) -> anyhow::Result<T> {
+        let request = self
+            .bearer
+            .iter()
+            .fold(self.client.post(&self.url), |request, token| request.bearer_auth(token));
+        let request = request
+            .header("accept", "application/json, text/event-stream")
+            .header("mcp-protocol-version", "2025-11-25")
+            .json(&json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }));
+        let Envelope { result } = request.send().await?.error_for_status()?.json().await?;
+        Ok(result)
+    }
+
+    /// The reply's structure and its text.
+    pub(crate) async fn call_as<T: DeserializeOwned>(
+        &self,
+        name: &str,
+        arguments: Value,
+    ) -> anyhow::Result<(T, String)> {
+        let result: ToolResult<T> =
+            self.request("tools/call", json!({ "name": name, "arguments": arguments })).await?;
+        let [Text { text }] = result.content;
+        Ok((result.structured_content.with_context(|| format!("{name}: {text}"))?, text))
+    }
+
+    pub(crate) async fn call(&self, name: &str, arguments: Value) -> anyhow::Result<Value> {
+        Ok(self.call_as(name, arguments).await?.0)
+    }
+
+    /// Searches until there is a catalog to answer from.
+    pub(crate) async fn first_answer(&self, query: &str) -> anyhow::Result<Value> {
+        loop {
+            match self.call("catalog_search_products", json!({ "query": query })).await {
+                Err(error) if error.to_string().contains("catalog_unavailable") => {
+                    tokio::time::sleep(Duration::from_millis(20)).await
+                }
+                answer => return answer,
+            }
+        }
+    }
+}
+
+/// The value below which `percent` of `sorted` lie.
+pub(crate) fn percentile(sorted: &[f64], percent: usize) -> f64 {
+    sorted.get(sorted.len() * percent / 100).copied().unwrap_or(f64::NAN)
+}
+
+/// The milliseconds that each of `times` runs of `work` took, sorted.
+pub(crate) async fn timed<T>(
+    times: usize,
+    work: impl AsyncFn(usize) -> anyhow::Result<T>,
+) -> anyhow::Result<Vec<f64>> {
+    let mut all = Vec::new();
+    for run in 0..times {
+        let started = Instant::now();
+        work(run).await?;
+        all.push(started.elapsed().as_secs_f64() * 1e3);
+    }
+    all.sort_by(f64::total_cmp);
+    Ok(all)
+}

@@ -1,0 +1,70 @@
+//! The staff's look-ups as orders grow.
+
+use std::cell::Cell;
+
+use serde_json::{Value, json};
+
+use crate::{
+    generated::{Generated, ORDERS_PER_CUSTOMER, STATUSES, scattered},
+    mcp::{percentile, timed},
+};
+
+const CALLS: usize = 4_000;
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// The numbers of orders
+    #[arg(default_values_t = [100_000, 1_000_000])]
+    orders: Vec<usize>,
+}
+
+pub(crate) async fn run(options: Options) -> anyhow::Result<()> {
+    println!(
+        "| Orders | Import, s | `get_order`, calls per CPU-second | `search_orders` by status | By e-mail | Memory, MB | A year's report, s | `get_order` p99 alone, ms | Beside that report, ms |"
+    );
+    println!("|---|---|---|---|---|---|---|---|---|");
+    for count in options.orders {
+        let store = Generated::new(1)?;
+        let (import, staff) = (store.import_orders(count)?, store.staff().await?);
+        let by_id = |run| json!({ "orderId": (1 + scattered(run, count)).to_string() });
+        let by_status = |run: usize| json!({ "status": STATUSES[run % 5] });
+        let by_email = |run| json!({ "email": format!("c{}@example.com", scattered(run, count / ORDERS_PER_CUSTOMER)) });
+        let questions: [(_, &dyn Fn(usize) -> Value); 3] =
+            [("get_order", &by_id), ("search_orders", &by_status), ("search_orders", &by_email)];
+        let (mut rates, mut alone) = (String::new(), None);
+        for (tool, arguments) in questions {
+            let before = staff.process.cpu_seconds()?;
+            let latencies =
+                timed(CALLS, async |run| staff.call(tool, arguments(run)).await).await?;
+            rates += &format!("{:.0} | ", CALLS as f64 / (staff.process.cpu_seconds()? - before));
+            alone.get_or_insert(percentile(&latencies, 99));
+        }
+        let (memory, is_done) = (staff.process.resident_mb()?, Cell::new(false));
+        let reporting = async {
+            let took = timed(1, async |_| {
+                staff.call("daily_sales_summary", json!({ "period": "all_time" })).await
+            })
+            .await;
+            is_done.set(true);
+            took
+        };
+        let asking = async {
+            let mut latencies = Vec::new();
+            while !is_done.get() {
+                let arguments = by_id(latencies.len());
+                latencies.extend(
+                    timed(1, async |_| staff.call("get_order", arguments.clone()).await).await?,
+                );
+            }
+            latencies.sort_by(f64::total_cmp);
+            anyhow::Ok(percentile(&latencies, 99))
+        };
+        let (report, beside) = tokio::try_join!(reporting, asking)?;
+        println!(
+            "| {count} | {import:.1} | {rates}{memory:.0} | {:.1} | {:.1} | {beside:.1} |",
+            report[0] / 1e3,
+            alone.unwrap_or_default()
+        );
+    }
+    Ok(())
+}
