@@ -39,7 +39,7 @@ async fn ids_and_tokens_are_of_no_use_to_others_and_the_logs_hold_none() {
     let found = ann.search("lamp").await;
     ann.search("Lapsang").await;
     ann.save("notes", "Lapsang").await;
-    ann.buy(json!({ "choice": 1 }), details()).await;
+    ann.buy(json!({ "productId": "n1" }), details()).await;
     let preview = ann.preview_of("n1").await;
     let staff = ops.client_with("/t/north/mcp", &north).await;
     staff

@@ -271,9 +271,9 @@ async fn forget_me_leaves_personal_data_in_the_orders_alone() {
     let stored = std::fs::read(site.path("rows.db")).unwrap();
     let stored = String::from_utf8_lossy(&stored);
     for (personal, in_the_order) in [
-        // Once in the order, and once in the staff's record of it.
+        // Once in the order, and once in the staff's record, whose e-mail is also indexed.
         ("Annika", 2),
-        ("annika@", 2),
+        ("annika@", 4),
         ("010 0123", 2),
         ("Juniper Street", 2),
         ("Quayside Mews", 0),

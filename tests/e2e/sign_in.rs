@@ -19,7 +19,7 @@ impl Issuer {
     async fn start() -> Self {
         let mut issuer = Self {
             server: MockServer::start().await,
-            key: (String::new(), EncodingKey::from_secret(b"").unwrap()),
+            key: (String::new(), EncodingKey::from_ed_der(&[])),
         };
         issuer.rotate("first").await;
         issuer

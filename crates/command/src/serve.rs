@@ -184,13 +184,15 @@ impl HttpServer {
             }
             Anonymous::Admitted(_) => "",
         };
-        eprintln!(
+        // In one write, so that whoever reads the log never sees half an address.
+        let banner = format!(
             "Shopwright is listening on http://{bound}{prefix}/mcp\n\n{page}\
              Connect a client:\n  \
              Claude Code     claude mcp add --transport http {name} {url}\n  \
              mcp.json        {{\"mcpServers\": {{\"{name}\": {{\"type\": \"http\", \"url\": \"{url}\"}}}}}}\n  \
-             MCP Inspector   npx @modelcontextprotocol/inspector, then Streamable HTTP and {url}\n{token}"
+             MCP Inspector   npx @modelcontextprotocol/inspector, then Streamable HTTP and {url}\n{token}\n"
         );
+        eprint!("{banner}");
     }
 }
 

@@ -182,6 +182,9 @@ fn payment(order: &OrderRecord, amount: Money) -> Option<String> {
         (Some(PaymentStatus::Pending), _) | (_, None) => {
             Some("The payment is not captured.".into())
         }
+        _ if amount > order.total => {
+            Some(format!("The payment of an order of {} cannot cover {amount}.", order.total))
+        }
         (_, Some(captured)) if captured >= amount => None,
         (_, Some(captured)) => {
             Some(format!("The captured payment of {captured} does not cover {amount}."))

@@ -159,6 +159,13 @@ states! {
     }
 }
 
+impl Payment {
+    /// What the store says that it has paid back, in all.
+    pub fn refunded(&self, currency: crate::Currency) -> Result<Money, crate::MoneyError> {
+        Money::sum(self.refunds.iter().map(|refund| refund.amount), currency)
+    }
+}
+
 impl OrderStatus {
     /// Whether the goods are still with the store, and to be sent.
     pub fn is_unshipped(self) -> bool {
@@ -174,15 +181,19 @@ impl Customer {
             self.name.as_ref().map(PersonName::reveal),
             self.address.as_ref().map(crate::Private::reveal),
         ];
-        let own =
-            Vec::from_iter(own.into_iter().flatten().flat_map(str::split_whitespace).map(bare));
+        let pieces = |text: &str| {
+            let pieces =
+                text.split(|c: char| !c.is_alphanumeric()).filter(|it| it.chars().count() > 2);
+            Vec::from_iter(pieces.map(text::folded))
+        };
+        let own = Vec::from_iter(own.into_iter().flatten().flat_map(pieces));
         let line = text::line(text, MAX_NOTE_CHARS);
         let (words, mut kept) = (Vec::from_iter(line.split(' ')), Vec::<&str>::new());
         let digits = |word: &&str| word.chars().filter(char::is_ascii_digit).count();
         // A phone or card number may be written in groups.
         for run in words.chunk_by(|a, b| digits(a) > 0 && digits(b) > 0) {
             let is_own = |word: &&str| {
-                word.contains('@') || (word.chars().count() > 2 && own.contains(&bare(word)))
+                word.contains('@') || pieces(word).iter().any(|piece| own.contains(piece))
             };
             let is_date =
                 |word: &&str| bare(word).parse::<jiff::civil::Date>().is_ok() && word.contains('-');

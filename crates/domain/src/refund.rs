@@ -19,6 +19,8 @@ pub struct Refund {
     pub in_store: Option<StoreOrder>,
     /// How much.
     pub amount: Money,
+    /// What the store had reported as refunded by then, which so cannot include this refund.
+    pub reported_before: Money,
     /// Why, without personal data.
     pub reason: String,
     /// Who asked for it, or approved it.

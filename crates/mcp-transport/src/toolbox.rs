@@ -282,6 +282,19 @@ impl Listing {
     }
 
     fn read(&self, given: Map<String, Value>) -> Result<Conformed, ToolError> {
+        let is_blank_figure = |(name, value): &(&String, &Value)| {
+            let kind = self.tool.input_schema["properties"][name]["type"].as_str();
+            matches!(kind, Some("number" | "boolean"))
+                && value.as_str().is_some_and(|it| it.trim().is_empty())
+        };
+        // A blank amount must not come to mean all of it.
+        if let Some((name, _)) =
+            given.iter().find(is_blank_figure).filter(|_| self.effect == Effect::MovesMoney)
+        {
+            return Err(ToolError::invalid_arguments(&format!(
+                "{name} is blank; give it a value or leave it out."
+            )));
+        }
         let read = arguments::conform(&self.tool.input_schema, given);
         let read = read.map_err(|problem| ToolError::invalid_arguments(&problem))?;
         if self.effect == Effect::MovesMoney && !read.unknown.is_empty() {

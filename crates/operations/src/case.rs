@@ -128,7 +128,14 @@ impl Case {
             }
             _ => (Holdup::NotShipped, "the store has not shipped it, or not all of it".into()),
         };
-        Some((step, format!("It is {} days old, and {how}.", self.age_days)))
+        Some((
+            step,
+            format!(
+                "It is {} day{} old, and {how}.",
+                self.age_days,
+                if self.age_days == 1 { "" } else { "s" }
+            ),
+        ))
     }
 }
 

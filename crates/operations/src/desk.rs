@@ -17,20 +17,22 @@ pub struct StaffStore {
     pub(crate) policy: RefundPolicy,
     pub(crate) lookups: Option<Arc<dyn OrderLookups>>,
     pub(crate) reader: Option<Arc<dyn OrderReader>>,
-    /// Its catalog and its offers, if its own system keeps its stock.
-    pub(crate) stock: Option<(Arc<dyn CatalogSource>, Arc<dyn LiveOffers>)>,
+    /// These two only if its own system is asked.
+    pub(crate) catalog: Option<Arc<dyn CatalogSource>>,
+    pub(crate) live: Option<Arc<dyn LiveOffers>>,
 }
 
 impl StaffStore {
     /// Takes from `connected` what reads.
     pub fn new(connected: &ConnectedStore, policy: RefundPolicy) -> Self {
-        let live = connected.live.clone().filter(|_| connected.reader.is_some());
+        let is_asked = connected.lookups.is_some();
         Self {
             store: connected.store.clone(),
             policy,
             lookups: connected.lookups.clone(),
             reader: connected.reader.clone(),
-            stock: live.map(|live| (Arc::clone(&connected.catalog), live)),
+            catalog: is_asked.then(|| Arc::clone(&connected.catalog)),
+            live: connected.live.clone().filter(|_| is_asked),
         }
     }
 

@@ -30,12 +30,22 @@ fn fit(order: &OrderRecord, typed: &str) -> Option<Fit> {
     let (spelled, code) =
         (|number: &str| number.trim_start_matches('#').to_lowercase(), text::code(typed));
     let fits = numbers.filter_map(|number| match text::code(&number) {
+        _ if !has_same_groups(&number, typed) => None,
         own if own == code => {
             Some(if spelled(&number) == spelled(typed) { Fit::Spelled } else { Fit::Alike })
         }
         own => (own.strip_prefix("ord") == Some(&code)).then_some(Fit::Shortened),
     });
     fits.min()
+}
+
+/// `1-23` is not `12-3`, though either may be typed as `123`.
+fn has_same_groups(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|number| {
+        let groups = number.split(|c: char| !c.is_ascii_digit()).filter(|it| !it.is_empty());
+        Vec::from_iter(groups.map(|group| group.trim_start_matches('0')))
+    });
+    a == b || a.len().min(b.len()) < 2
 }
 
 impl Desk {

@@ -94,4 +94,9 @@ impl Shop {
             Code::NotFound.because(message!("store_unknown", store = quoted(name), stores = stores))
         })
     }
+
+    /// What shoppers know the store `id` by.
+    pub(crate) fn name_of<'a>(&'a self, id: &'a StoreId) -> &'a str {
+        self.stores.get(id).map_or(id.as_str(), |it| &it.store.name)
+    }
 }

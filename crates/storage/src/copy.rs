@@ -78,6 +78,9 @@ impl Database {
                 .await?;
         }
         reading.await.map_err(StorageError::migration)??;
+        if copied == 0 {
+            return Err(StorageError::migration("the SQLite database is empty; check --data-dir"));
+        }
         let finish = "SELECT setval(pg_get_serial_sequence('audit_log', 'id'), max(id)) FROM audit_log; COMMIT; ANALYZE";
         target.batch_execute(finish).await?;
         Ok(copied)

@@ -1,4 +1,5 @@
-//! Finds order records. Every question but one by part of a name is answered from an index.
+//! Finds order records. Every question but one by part of a name, or for an
+//! unknown parcel, is answered from an index.
 
 use diesel::{
     dsl::{exists, sql},
@@ -148,6 +149,25 @@ impl Connection {
         offset: u32,
     ) -> Result<(Vec<OrderRecord>, i64), StorageError> {
         let (tenant, db) = self.parts();
+        if let Some(tracking) = &query.tracking
+            && fitting(tenant, store, query).count().get_result::<i64>(db).await? == 0
+        {
+            // No index finds it among the parcels of an order that has several.
+            let others = OrderQuery { tracking: None, ..query.clone() };
+            let rows = fitting(tenant, store, &others)
+                .filter(records::tracking.like(format!("%,{},%", text::code(tracking))));
+            let all: Vec<String> = rows.select(records::body).load(db).await?;
+            let mut all = all
+                .iter()
+                .map(|body| serde_json::from_str(body))
+                .collect::<Result<Vec<OrderRecord>, _>>()?;
+            all.sort_by_cached_key(|order| std::cmp::Reverse((order.created, order.id())));
+            let total = all.len() as i64;
+            return Ok((
+                all.into_iter().skip(offset as usize).take(limit as usize).collect(),
+                total,
+            ));
+        }
         let page =
             fitting(tenant, store, query).order((records::created.desc(), records::id.desc()));
         let page: Vec<String> =

@@ -14,6 +14,14 @@ pub enum Custody {
     Mirror,
 }
 
+/// Several tracking numbers each stand between commas.
+fn parcels(tracking: &str) -> String {
+    match Vec::from_iter(tracking.split(',').map(text::code)).as_slice() {
+        [only] => only.clone(),
+        several => format!(",{},", several.join(",")),
+    }
+}
+
 impl Transaction {
     /// Adds or replaces orders, each of which stands in `orders` once.
     pub async fn save_records(
@@ -35,7 +43,7 @@ impl Transaction {
                 records::created.eq(order.created.as_microsecond()),
                 records::email.eq(order.customer.email.as_ref().map(Email::lowercased)),
                 records::customer.eq(name),
-                records::tracking.eq(order.shipment.tracking.as_deref().map(text::code)),
+                records::tracking.eq(order.shipment.tracking.as_deref().map(parcels)),
                 records::body.eq(serde_json::to_string(order)?),
             ))
         };

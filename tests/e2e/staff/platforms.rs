@@ -58,7 +58,7 @@ async fn every_read_tool_answers(
 }
 
 async fn buy(store: &impl Platform, email: &str) -> (Site, String, f64) {
-    let site = store.site();
+    let site = Site::configured(&store.config());
     let placed =
         site.stdio().await.buy(store.product().1, details_with(json!({ "email": email }))).await;
     let order = &placed["orders"][0];
@@ -77,7 +77,7 @@ async fn bitrix_is_asked_and_never_written_to() {
     assert_eq!(store.proxy().writes(), writes);
 
     // Another installation has not placed the order, so to it this is one from the website.
-    let staff = store.site().ops().stdio().await;
+    let staff = Site::configured(&store.config()).ops().stdio().await;
     assert_eq!(staff.found(json!({ "tracking": "1Z999" })).await, [&*number]);
     store.proxy().set_down(true);
     staff.refusal("get_order", json!({ "orderId": number }), "store_unavailable").await;

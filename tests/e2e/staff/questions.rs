@@ -48,7 +48,7 @@ async fn people_are_found_as_staff_type_them(site: Site) {
     ];
     let orders = people.into_iter().zip(1..).map(|((name, user), id)| {
         let status = if id == 3 { "shipped" } else { "delivered" };
-        order(&id.to_string(), json!({ "customer": name, "email": format!("{user}@example.com"), "status": status, "tracking": format!("1Z-{id}") }))
+        order(&id.to_string(), json!({ "customer": name, "email": format!("{user}@example.com"), "status": status, "tracking": format!("1Z-{id}{}", if id == 4 { ", 2Z-9" } else { "" }) }))
     });
     import(&site, orders).await;
     let staff = site.ops().stdio().await;
@@ -60,6 +60,7 @@ async fn people_are_found_as_staff_type_them(site: Site) {
     }
     assert_eq!(staff.found(json!({ "status": "Shipped" })).await, ["3"]);
     assert_eq!(staff.found(json!({ "tracking": "1z2" })).await, ["2"]);
+    assert_eq!(staff.found(json!({ "tracking": "2z9" })).await, ["4"]);
     assert!(staff.found(json!({ "status": "shipped", "customer": "Jose" })).await.is_empty());
     let page = staff
         .call("search_orders", json!({ "status": "delivered", "limit": 1, "offset": 1 }))
@@ -120,7 +121,7 @@ async fn stock_is_less_what_orders_hold(site: Site) {
     assert_eq!(available("tj-r").await, [5]);
     assert_eq!(
         column(&staff.about("get_audit_log", "1").await["entries"], "action"),
-        ["order_imported", "order_placed"]
+        ["order_imported", "export_kept", "order_placed"]
     );
 }
 

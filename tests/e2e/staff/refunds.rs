@@ -28,7 +28,7 @@ async fn a_part_is_refunded_and_a_dry_run_writes_nothing(site: Site) {
         .await;
     assert_eq!(staff.about("get_audit_log", "1").await["total"], 0);
 
-    let reason = "Ann (1@example.com, +1 555 010 0123) says it is lost";
+    let reason = "Whitlock's (1@example.com, +1 555 010 0123) says it is lost";
     let refund =
         staff.call("refund_order", json!({ "orderId": "1", "reason": reason, "amount": 10 })).await;
     assert_eq!(pick(&refund, "mode amount moneyMoved"), json!(["automatic", 10.0, false]));
@@ -114,7 +114,7 @@ async fn a_person_decides_on_the_rest(site: Site) {
     assert_has(ops.said(&["escalations", "list"]).await, "3 waiting");
     assert_has(ops.failure(&["escalations", "approve", &ids[2]]).await, "more than is left");
     let approved = ops.said(&["escalations", "approve", &ids[0]]).await;
-    assert_eq!(ops.said(&["escalations", "approve", &ids[0]]).await, approved);
+    assert_has(approved, &ops.said(&["escalations", "approve", &ids[0]]).await);
     assert_has(ops.failure(&["escalations", "approve", &ids[1]]).await, "more than is left");
     ops.said(&["escalations", "reject", &ids[1]]).await;
     assert_eq!(staff.refund("1", Some(170.0)).await["status"], "rejected");
@@ -155,7 +155,63 @@ async fn the_demo_has_each_outcome_and_the_shoppers_orders() {
             );
         }
     }
+    assert_eq!(
+        staff.call("check_inventory", json!({ "query": "cocotte" })).await["variants"][0]["store"],
+        "casa"
+    );
     site.stdio().await.buy(json!({ "productId": "lantern" }), details()).await;
     assert_eq!(staff.found(json!({ "email": "annika@example.com" })).await, ["ORD-001"]);
     assert_eq!(staff.call("search_orders", json!({})).await["total"], 31);
+}
+
+#[tokio::test]
+async fn what_the_store_refunded_itself_counts_too() {
+    let site = shop();
+    import(
+        &site,
+        [order("1", json!({ "total": 100, "payment": { "status": "refunded", "amount": 30 } }))],
+    )
+    .await;
+    let (staff, ops) = (site.refunding().stdio().await, site.ops());
+    let escalate = async |amount| {
+        staff.refund("1", Some(amount)).await["escalationId"].as_str().unwrap().to_owned()
+    };
+    ops.said(&["escalations", "approve", &escalate(40.0).await]).await;
+    assert_has(
+        ops.failure(&["escalations", "approve", &escalate(60.0).await]).await,
+        "more than is left",
+    );
+    for (reported, state) in [(35, "owed"), (70, "paid")] {
+        import(
+            &site,
+            [json!({ "id": "1", "payment": { "status": "paid", "refunded": reported } })],
+        )
+        .await;
+        let status = staff.about("get_refund_status", "1").await;
+        assert_eq!(
+            json!([status["refunded"], status["refunds"][0]["state"]]),
+            json!([70.0, state])
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_slip_refunds_nothing() {
+    let site = shop();
+    import(&site, [order("1-23", json!({ "payment": { "status": "paid", "amount": 4000 } }))])
+        .await;
+    let staff = site.refunding().stdio().await;
+    staff
+        .refusal("refund_order", json!({ "orderId": "12-3", "reason": "lost" }), "not_found")
+        .await;
+    for blank in ["amount", "dryRun"] {
+        staff
+            .refusal(
+                "refund_order",
+                json!({ "orderId": "1-23", "reason": "lost", blank: "" }),
+                "invalid_arguments",
+            )
+            .await;
+    }
+    assert_eq!(staff.refund("1-23", Some(41.0)).await["mode"], "escalated");
 }

@@ -42,7 +42,11 @@ impl Proxy {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
         let (state, struck) = (Arc::<Mutex<State>>::default(), Arc::new(Notify::new()));
-        let (shared, strike, client) = (state.clone(), struck.clone(), reqwest::Client::new());
+        let (shared, strike, client) = (
+            state.clone(),
+            struck.clone(),
+            reqwest::Client::builder().redirect(reqwest::redirect::Policy::none()).build().unwrap(),
+        );
         let forward = async move |request: Request| {
             let (head, body) = request.into_parts();
             let body = to_bytes(body, usize::MAX).await.unwrap();

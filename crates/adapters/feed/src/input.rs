@@ -23,6 +23,8 @@ pub(crate) struct Text<'a> {
     pub(crate) head: Vec<u8>,
     /// The line on which that is.
     pub(crate) first_line: usize,
+    /// An editor that saves as UTF-8 leaves the old declaration.
+    is_marked_utf8: bool,
     rest: Box<dyn Read + 'a>,
 }
 
@@ -35,13 +37,13 @@ impl<'a> Text<'a> {
             Box::new(file)
         };
         let bytes = Limited { bytes, left: MAX_BYTES };
-        let decoder =
-            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+        let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(bytes);
         let (mut rest, mut head) = (Box::new(decoder), Vec::new());
         rest.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
 
         // Sites put blank lines before a byte-order mark or a declaration.
         let start = head.trim_ascii_start();
+        let is_marked_utf8 = start.starts_with(UTF8_BOM);
         let start = start.strip_prefix(UTF8_BOM).map_or(start, <[u8]>::trim_ascii_start);
         let first_line = 1 + line_breaks(&head[..head.len() - start.len()]);
         if start.starts_with(ZIP_MAGIC) {
@@ -49,7 +51,7 @@ impl<'a> Text<'a> {
                 "this is a ZIP archive or a workbook; unpack it or save it as CSV",
             ));
         }
-        Ok(Self { head: start.to_vec(), first_line, rest })
+        Ok(Self { head: start.to_vec(), first_line, is_marked_utf8, rest })
     }
 
     /// The whole text from `offset` in its head.
@@ -72,7 +74,7 @@ impl<'a> Text<'a> {
         let encoding = label.map_or(Some(UTF_8), |label| Encoding::for_label(label.as_bytes()));
         // UTF-16 has been decoded by its byte-order mark already.
         let encoding = encoding.ok_or_else(unknown)?.output_encoding();
-        if encoding == UTF_8 {
+        if encoding == UTF_8 || self.is_marked_utf8 {
             return Ok(Box::new(self.read_from(0)));
         }
         let decoder =

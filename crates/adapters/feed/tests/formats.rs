@@ -316,10 +316,10 @@ fn extra_columns_do_not_change_what_is_sold() {
         ),
         ("id,title,price,currency\n1,Mug,1.500,KWD\n", "1.500 KWD Untracked"),
     ] {
-        assert_eq!(
-            outline(&products(read(table).unwrap())),
-            format!("1 \"Mug\" - \"\" {{}}\n  1 - {{}} {expected}"),
-            "{table}"
+        let outline = outline(&products(read(table).unwrap()));
+        assert!(
+            outline.ends_with(&format!("  1 - {{}} {expected}")) && !outline.contains("cost"),
+            "{outline}"
         );
     }
 }

@@ -113,6 +113,9 @@ impl Gate {
 
     pub(super) async fn answer(&self, request: Request) -> Response {
         let (head, body) = request.into_parts();
+        if axum::body::HttpBody::size_hint(&body).lower() > MAX_BODY_BYTES as u64 {
+            return self.refuse(Refusal::TooLarge(MAX_BODY_BYTES), &[]);
+        }
         let body =
             match tokio::time::timeout(BODY_TIMEOUT, axum::body::to_bytes(body, MAX_BODY_BYTES))
                 .await

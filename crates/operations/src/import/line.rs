@@ -89,7 +89,9 @@ impl Fields {
         currency: Currency,
     ) -> Result<Option<Money>, String> {
         self.get(name, old, "an amount like 12.50, not below zero", |text| {
-            Money::from_major(decimal(text)?, currency).ok()
+            // More decimals than a float's noise explains may be thousands, as in 1.234.
+            let amount = decimal(text)?.round_dp(6);
+            Money::from_major(amount, currency).ok().filter(|money| money.major() == amount)
         })
     }
 }
@@ -141,10 +143,12 @@ impl Line {
         customer.name = fields.get("customer", customer.name.take(), "a name", |name| {
             record_text(name)?.parse().ok()
         })?;
-        let emails = old.customer.email.as_ref().zip(customer.email.as_ref());
-        if old.number.is_some()
-            && emails.is_some_and(|(old, new)| old.lowercased() != new.lowercased())
-        {
+        let is_another =
+            match (fields.raw("email").and(customer.email.as_ref()), &old.customer.email) {
+                (Some(new), Some(old)) => new.lowercased() != old.lowercased(),
+                _ => customer.name != old.customer.name,
+            };
+        if old.number.is_some() && is_another {
             return Err(format!(
                 "{} was placed by an agent for another customer; give this order another id",
                 old.id()
@@ -172,6 +176,7 @@ impl Line {
         order.notes = fields.get("notes", old.notes, "text", OrderRecord::note)?;
         order.risk_score =
             fields.get("riskScore", old.risk_score, "a number from 0 to 100", OrderRecord::risk)?;
+        order.shipment.carrier = fields.label("carrier", old.shipment.carrier)?;
         order.shipment.tracking = fields.label("tracking", old.shipment.tracking)?;
         // What the carrier said before the order moved on is no longer known to hold.
         let still_said = old.shipment.status.filter(|said| {
@@ -222,34 +227,35 @@ fn items(items: &Value, currency: Currency) -> Result<Vec<SoldItem>, String> {
 
 /// A refund that is known stays known, whatever a later line says.
 fn payment(payment: &Value, old: Payment, total: Money) -> Result<Payment, String> {
-    let fields = Fields::of(payment.clone(), "it")?;
+    let (fields, currency) = (Fields::of(payment.clone(), "it")?, total.currency());
     let status =
         needed(fields.state("status", old.status, "paid, pending or refunded")?, "status")?;
-    let amount = fields
-        .money("amount", None, total.currency())?
-        .or(old.captured.and_then(Money::non_zero))
-        .unwrap_or(total);
-    let method = fields.label("method", old.method.clone())?;
-    let refunded = Money::sum(old.refunds.iter().map(|refund| refund.amount), total.currency())
-        .map_err(|error| error.to_string())?;
-    Ok(match status {
-        PaymentStatus::Refunded if amount > refunded => {
-            let captured = old.captured.filter(|captured| *captured > amount);
-            Payment {
-                status: Some(if captured.is_some() { PaymentStatus::Paid } else { status }),
-                captured: captured.or(Some(amount)),
-                refunds: vec![StoreRefund { amount, at: None, key: None }],
-                method,
-                ..old
-            }
+    let (amount, back) =
+        (fields.money("amount", None, currency)?, fields.money("refunded", None, currency)?);
+    let (paid, nothing) =
+        (old.captured.and_then(Money::non_zero).unwrap_or(total), Money::zero(currency));
+    let (captured, told) = match (status, back) {
+        (PaymentStatus::Refunded, None) => {
+            (larger(paid, amount.unwrap_or(paid)), amount.unwrap_or(paid))
         }
-        _ if refunded.non_zero().is_some() => Payment { method, ..old },
-        PaymentStatus::Pending => Payment {
-            status: Some(status),
-            captured: Some(Money::zero(total.currency())),
-            method,
-            ..old
-        },
-        _ => Payment { status: Some(status), captured: Some(amount), method, ..old },
-    })
+        (PaymentStatus::Pending, back) => (nothing, back.unwrap_or(nothing)),
+        (_, back) => (amount.unwrap_or(paid), back.unwrap_or(nothing)),
+    };
+    let known = old.refunded(currency).map_err(|error| error.to_string())?;
+    let method = fields.label("method", old.method.clone())?;
+    if known.non_zero().is_some() && told <= known {
+        return Ok(Payment { method, ..old });
+    }
+    let status = match told.non_zero() {
+        Some(told) if told < captured => PaymentStatus::Paid,
+        Some(_) => PaymentStatus::Refunded,
+        None => status,
+    };
+    let refunds =
+        Vec::from_iter(told.non_zero().map(|amount| StoreRefund { amount, at: None, key: None }));
+    Ok(Payment { status: Some(status), captured: Some(captured), refunds, method, ..old })
+}
+
+fn larger(a: Money, b: Money) -> Money {
+    if a > b { a } else { b }
 }

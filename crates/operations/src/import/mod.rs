@@ -9,12 +9,12 @@ use std::{
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use jiff::Timestamp;
-use shopwright_domain::{OrderNumber, OrderRecord, RefundState, StoreId, text};
+use shopwright_domain::{Money, OrderNumber, OrderRecord, Refund, RefundState, StoreId, text};
 use shopwright_storage::{AuditEntry, Custody, Storage, Transaction};
 use tokio::sync::mpsc;
 
 use self::line::Line;
-use crate::{Code, Desk, OpsError, StaffStore};
+use crate::{Code, Desk, OpsError, StaffStore, refunds::total_with};
 
 /// Short enough a transaction for checkouts to go on around it.
 const LINES_PER_BATCH: usize = 1_000;
@@ -177,18 +177,26 @@ impl Importer {
                 transaction.end_reservations(number, Timestamp::now()).await?;
             }
             if order.payment.refunds != before.payment.refunds {
-                let refunds = transaction.refunds_of(store.id(), &order.id()).await?;
-                for mut refund in
-                    refunds.into_iter().filter(|refund| refund.state == RefundState::Owed)
-                {
-                    refund.state = RefundState::Paid;
-                    transaction.save_refund(&refund, None).await?;
-                }
+                mark_paid(transaction, order).await?;
             }
         }
         transaction.save_records(&rows).await?;
         Ok(transaction.audit(&entries).await?)
     }
+}
+
+/// The store has paid out the oldest refunds, as far as the sum that it reports covers them.
+async fn mark_paid(transaction: &mut Transaction, order: &OrderRecord) -> Result<(), OpsError> {
+    let currency = order.total.currency();
+    let (reported, mut total) = (order.payment.refunded(currency)?, Money::zero(currency));
+    let refunds = transaction.refunds_of(&order.store, &order.id()).await?;
+    for refund in refunds.into_iter().filter(|refund| refund.state != RefundState::Failed) {
+        total = total_with(total, &refund)?;
+        if refund.state == RefundState::Owed && total <= reported {
+            transaction.save_refund(&Refund { state: RefundState::Paid, ..refund }, None).await?;
+        }
+    }
+    Ok(())
 }
 
 impl Changes {

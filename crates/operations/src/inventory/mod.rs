@@ -109,8 +109,9 @@ impl Desk {
     ) -> Result<Answer<Option<Shelf>>, OpsError> {
         let (own, asked_at) = (sought.clone(), Timestamp::now());
         let fits = move |product: &Product| own.best_in(product) > 0;
+        let Some(live) = &store.live else { return self.whole_shelf(store, fits).await };
         let mut synced = self.synced_shelf(store, fits.clone()).await?;
-        let (Some((_, live)), shelf) = (&store.stock, &mut synced.value) else { return Ok(synced) };
+        let shelf = &mut synced.value;
         let best = shelf
             .iter()
             .flat_map(|it| &it.products)
@@ -146,7 +147,7 @@ impl Desk {
         store: &StaffStore,
         keep: impl Fn(&Product) -> bool + Clone + Send + Sync + 'static,
     ) -> Result<Answer<Option<Shelf>>, OpsError> {
-        let Some((catalog, _)) = &store.stock else { return self.synced_shelf(store, keep).await };
+        let Some(catalog) = &store.catalog else { return self.synced_shelf(store, keep).await };
         let (as_of, mut products) = (Timestamp::now(), Vec::new());
         let reading = async {
             let mut entries = catalog.read().await?;

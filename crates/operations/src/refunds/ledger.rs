@@ -78,6 +78,7 @@ impl Ledger {
             order_id: self.order.id(),
             in_store: self.order.in_store.clone(),
             amount,
+            reported_before: self.order.payment.refunded(amount.currency())?,
             reason: reason.into(),
             actor: actor.into(),
             made_at: self.now,

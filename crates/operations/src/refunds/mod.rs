@@ -14,7 +14,7 @@ use shopwright_domain::{
 };
 use shopwright_storage::Storage;
 
-pub(crate) use self::facts::refunded;
+pub(crate) use self::facts::{refunded, total_with};
 use crate::Desk;
 
 /// What can refund the orders of a [`Desk`]'s stores.

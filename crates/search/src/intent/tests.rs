@@ -122,7 +122,7 @@ fn other_languages_use_the_same_rules() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 16, ..Default::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: std::env::var("PROPTEST_CASES").map_or(16, |cases| cases.parse().unwrap()), ..Default::default() })]
 
     #[test]
     fn no_query_panics(queries in prop::collection::vec(

@@ -81,7 +81,7 @@ pub(super) fn question(terms: &QuoteTerms) -> Message {
     message!("question", recipient = recipient; orders = orders.collect())
 }
 
-pub(super) fn describe(change: QuoteChange) -> Message {
+pub(super) fn describe(shop: &crate::Shop, change: QuoteChange) -> Message {
     match change {
         QuoteChange::Price { item, before, after } => {
             message!("change_price", item = item, before = before, after = after)
@@ -90,7 +90,7 @@ pub(super) fn describe(change: QuoteChange) -> Message {
             message!("change_quantity", item = item, before = before, after = after)
         }
         QuoteChange::Total { store, before, after } => {
-            message!("change_total", store = store, before = before, after = after)
+            message!("change_total", store = shop.name_of(&store), before = before, after = after)
         }
         QuoteChange::Details => message!("change_details"),
         QuoteChange::Expired => message!("change_expired"),

@@ -77,7 +77,11 @@ impl Settlement<'_> {
             }
             (_, Some((quote, _))) if proposal.parts.is_empty() => {
                 let nothing = QuoteTerms { stores: Vec::new(), ..quote.terms.clone() };
-                let changes = quote.terms.changes_to(&nothing).into_iter().map(describe);
+                let changes = quote
+                    .terms
+                    .changes_to(&nothing)
+                    .into_iter()
+                    .map(|change| describe(self.shop, change));
                 Checkout::Changed {
                     changes: changes.chain(proposal.warnings).collect(),
                     preview: None,
@@ -95,7 +99,10 @@ impl Settlement<'_> {
                     _ if !changes.is_empty() => {
                         let preview = Some(self.preview(*terms, proposal, filled).await?);
                         Checkout::Changed {
-                            changes: changes.into_iter().map(describe).collect(),
+                            changes: changes
+                                .into_iter()
+                                .map(|change| describe(self.shop, change))
+                                .collect(),
                             preview,
                         }
                     }
@@ -151,7 +158,11 @@ impl Settlement<'_> {
         let duplicate_of = self.duplicates(&terms).await?;
         let mut notices = proposal.warnings;
         let open = terms.stores.iter().filter(|part| part.delivery_cost.is_none());
-        notices.extend(open.map(|part| message!("delivery_not_included", store = part.store)));
+        notices.extend(
+            open.map(|part| {
+                message!("delivery_not_included", store = self.shop.name_of(&part.store))
+            }),
+        );
         notices.extend(duplicate_of.iter().map(|order| message!("duplicate_order", order = order)));
         if !from_profile.is_empty() {
             notices
