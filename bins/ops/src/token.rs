@@ -34,6 +34,7 @@ pub(crate) async fn run(storage: &Storage, command: cli::Token) -> anyhow::Resul
                 connection.revoke_token(&name).await?,
                 "there is no token {name:?}; see `token list`"
             );
+            tokio::time::sleep(shopwright_command::TOKEN_MEMORY).await;
             writeln!(stdout(), "{name} is revoked")?;
         }
     }

@@ -17,6 +17,7 @@ pub use self::{
     call::{Call, choose_tenant},
     flags::Flags,
     serve::{HttpServer, Listen, Offering, issuer, serve_stdio},
+    tokens::TOKEN_MEMORY,
 };
 
 /// A call makes many small allocations, which this serves faster than the system does.

@@ -1,6 +1,9 @@
 //! The log, on standard error: standard output belongs to the protocol.
 
-use std::io::IsTerminal;
+use std::{
+    io::{self, IsTerminal, Write},
+    time::Duration,
+};
 
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::EnvFilter;
@@ -9,10 +12,27 @@ const DEFAULT_FILTER: &str = "error,shopwright=info";
 /// Beyond this many, lines are dropped: a reader that has stalled must not stall the server.
 const LINES_WAITING: usize = 16_384;
 
+/// Lines gather for this long after a write, since waking the log's thread for each one costs a
+/// tenth of a call.
+const BATCH_TIME: Duration = Duration::from_millis(10);
+
+struct Batched;
+
+impl Write for Batched {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        io::stderr().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        std::thread::sleep(BATCH_TIME);
+        Ok(())
+    }
+}
+
 /// The lines that still wait are written when the guard is dropped.
 pub(crate) fn start(as_json: bool) -> WorkerGuard {
     let (writer, guard) =
-        NonBlockingBuilder::default().buffered_lines_limit(LINES_WAITING).finish(std::io::stderr());
+        NonBlockingBuilder::default().buffered_lines_limit(LINES_WAITING).finish(Batched);
     let log = tracing_subscriber::fmt()
         .with_env_filter(
             EnvFilter::try_from_default_env().unwrap_or_else(|_| DEFAULT_FILTER.into()),

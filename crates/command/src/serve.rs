@@ -121,7 +121,7 @@ impl HttpServer {
                 prefixes: unnamed.into_iter().chain([format!("/t/{name}")]).collect(),
                 toolbox: Arc::new(toolbox),
                 access: Access {
-                    tokens: Some(Arc::new(StoredTokens(storage))),
+                    tokens: Some(Arc::new(StoredTokens::new(storage))),
                     issuer: issuer.clone(),
                     audience: config
                         .access

@@ -145,14 +145,13 @@ impl Desk {
         let Answer { value: KnownOrder { record: order, export, may_have_refunds }, gaps } =
             self.find(typed, store).await?;
         let (store, now) = (self.store(&order.store)?, Timestamp::now());
-        let mut connection = self.database.connect().await?;
         let refunds = if may_have_refunds {
-            connection.refunds_of(&order.store, &order.id()).await?
+            self.database.connect().await?.refunds_of(&order.store, &order.id()).await?
         } else {
             Vec::new()
         };
         let refunded = refunded(&order, &refunds)?;
-        let refund_obstacles = store.obstacles(&mut connection, &order, refunded, now).await?;
+        let refund_obstacles = store.obstacles(&self.database, &order, refunded, now).await?;
         let age_days = age_in_days(order.created, now, &store.store.time_zone);
         Ok(Answer {
             value: Case { order, export, age_days, refunds, refunded, refund_obstacles },

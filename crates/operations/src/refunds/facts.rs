@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use shopwright_domain::{
     FailedRule, Money, MoneyError, OrderRecord, Refund, RefundFacts, RefundState, text,
 };
-use shopwright_storage::{Connection, StorageError};
+use shopwright_storage::{Connection, ReadOnly, StorageError};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{Edge, StaffStore};
@@ -69,7 +69,7 @@ impl StaffStore {
     /// is in the way, which for most orders saves a query.
     pub(crate) async fn obstacles(
         &self,
-        connection: &mut Connection,
+        database: &ReadOnly,
         order: &OrderRecord,
         refunded: Money,
         now: Timestamp,
@@ -83,7 +83,7 @@ impl StaffStore {
         };
         let failed = self.policy.judge(facts, now, &self.store.time_zone);
         if failed.is_empty() {
-            self.judge(connection, order, [order.total, refunded], now).await
+            self.judge(&mut database.connect().await?, order, [order.total, refunded], now).await
         } else {
             Ok(failed)
         }
