@@ -10,6 +10,7 @@ use crate::{
 };
 
 const CALLS: usize = 4_000;
+const CLIENTS: usize = 16;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -20,7 +21,7 @@ pub(crate) struct Options {
 
 pub(crate) async fn run(options: Options) -> anyhow::Result<()> {
     println!(
-        "| Orders | Import, s | `get_order`, calls per CPU-second | `search_orders` by status | By e-mail | Memory, MB | A year's report, s | `get_order` p99 alone, ms | Beside that report, ms |"
+        "| Orders | Import, s | `get_order`, calls per CPU-second, with 1 / {CLIENTS} clients | `search_orders` by status | By e-mail | Memory, MB | A year's report, s | `get_order` p99 alone, ms | Beside that report, ms |"
     );
     println!("|---|---|---|---|---|---|---|---|---|");
     for count in options.orders {
@@ -36,7 +37,16 @@ pub(crate) async fn run(options: Options) -> anyhow::Result<()> {
             let before = staff.process.cpu_seconds()?;
             let latencies =
                 timed(CALLS, async |run| staff.call(tool, arguments(run)).await).await?;
-            rates += &format!("{:.0} | ", CALLS as f64 / (staff.process.cpu_seconds()? - before));
+            let (between, staff) = (staff.process.cpu_seconds()?, &staff);
+            let client = |n| {
+                timed(CALLS / CLIENTS, async move |run| {
+                    staff.call(tool, arguments(CALLS + run * CLIENTS + n)).await
+                })
+            };
+            futures_util::future::try_join_all((0..CLIENTS).map(client)).await?;
+            let [one, many] = [between - before, staff.process.cpu_seconds()? - between]
+                .map(|seconds| CALLS as f64 / seconds);
+            rates += &format!("{one:.0} / {many:.0} | ");
             alone.get_or_insert(percentile(&latencies, 99));
         }
         let (memory, is_done) = (staff.process.resident_mb()?, Cell::new(false));

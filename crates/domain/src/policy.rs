@@ -4,7 +4,7 @@ use jiff::{SignedDuration, Timestamp, tz::TimeZone};
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
-use crate::{CarrierStatus, Currency, Money, OrderRecord, PaymentStatus};
+use crate::{CarrierStatus, Currency, Money, OrderRecord};
 
 const DEFAULT_LIMIT_MINOR: i64 = 15_000;
 /// A store's clock may be this far ahead.
@@ -179,9 +179,7 @@ pub fn age_in_days(created: Timestamp, now: Timestamp, zone: &TimeZone) -> i64 {
 fn payment(order: &OrderRecord, amount: Money) -> Option<String> {
     match (order.payment.status, order.payment.captured.and_then(Money::non_zero)) {
         (None, _) => Some("The payment's status is unknown.".into()),
-        (Some(PaymentStatus::Pending), _) | (_, None) => {
-            Some("The payment is not captured.".into())
-        }
+        (_, None) => Some("The payment is not captured.".into()),
         _ if amount > order.total => {
             Some(format!("The payment of an order of {} cannot cover {amount}.", order.total))
         }
@@ -195,6 +193,7 @@ fn payment(order: &OrderRecord, amount: Money) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::PaymentStatus;
 
     fn usd(minor: i64) -> Money {
         Money::from_minor(minor, Currency::USD).unwrap()

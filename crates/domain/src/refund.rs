@@ -95,6 +95,8 @@ pub struct Escalation {
     pub made_at: Timestamp,
     /// The rules that it failed when it was last judged.
     pub failed: Vec<FailedRule>,
+    /// What its store had refunded of the order by itself at that time.
+    pub refunded_by_store: Money,
     /// Where it stands.
     pub status: EscalationStatus,
     /// Who closed it, and when.

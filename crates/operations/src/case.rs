@@ -142,7 +142,7 @@ impl Case {
 impl Desk {
     /// The order that `typed` stands for. A gap is a store that could not be asked.
     pub async fn order(&self, typed: &str, store: Option<&str>) -> Result<Answer<Case>, OpsError> {
-        let Answer { value: KnownOrder { record: order, export, may_have_refunds }, gaps } =
+        let Answer { value: KnownOrder { record: order, export, may_have_refunds }, mut gaps } =
             self.find(typed, store).await?;
         let (store, now) = (self.store(&order.store)?, Timestamp::now());
         let refunds = if may_have_refunds {
@@ -152,6 +152,12 @@ impl Desk {
         };
         let refunded = refunded(&order, &refunds)?;
         let refund_obstacles = store.obstacles(&self.database, &order, refunded, now).await?;
+        let is_settled_by_hand =
+            export.as_ref().is_some_and(|job| job.state == ExportState::Exported)
+                && order.in_store.is_none();
+        if is_settled_by_hand && store.reader.is_some() {
+            gaps.push("It was entered in the store by hand, so this is how it was placed. For its state, ask by the store's number.".into());
+        }
         let age_days = age_in_days(order.created, now, &store.store.time_zone);
         Ok(Answer {
             value: Case { order, export, age_days, refunds, refunded, refund_obstacles },

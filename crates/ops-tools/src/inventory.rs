@@ -67,7 +67,8 @@ struct Variant {
     in_stock: bool,
     /// Null if the store does not count it.
     available: Option<u32>,
-    reserved: u32,
+    /// For agents' orders that the store has not counted yet. Its own reservations are not in this.
+    held_by_shopwright: u32,
     as_of: String,
 }
 
@@ -96,7 +97,7 @@ fn body(
         name: label(&level.title, &level.options),
         in_stock: level.available() != Stock::Units(0),
         available: if let Stock::Units(units) = level.available() { Some(units) } else { None },
-        reserved: level.reserved,
+        held_by_shopwright: level.reserved,
         as_of: time(level.as_of),
         sku: level.sku,
     });

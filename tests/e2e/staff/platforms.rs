@@ -134,3 +134,25 @@ async fn medusa_pays_a_refund_once_whatever_goes_wrong() {
         assert_eq!(column(&payment["refunds"], "amount"), [10], "{fault:?}");
     }
 }
+
+#[tokio::test]
+#[ignore = "needs Medusa"]
+async fn an_edit_in_medusa_does_not_lower_what_was_sold() {
+    let store = MedusaStore::start().await;
+    let email = format!("{}@example.com", store.word);
+    let (site, number, total) = buy(&store, &email).await;
+    let order = &store.orders_for(&email).await[0];
+    store.capture(order).await;
+    let edit = format!("/admin/order-edits/{}", order["id"].as_str().unwrap());
+    store.post("/admin/order-edits", json!({ "order_id": order["id"] })).await;
+    store
+        .post(
+            &format!("{edit}/items/item/{}", order["items"][0]["id"].as_str().unwrap()),
+            json!({ "quantity": 1 }),
+        )
+        .await;
+    for step in ["request", "confirm"] {
+        store.post(&format!("{edit}/{step}"), json!({})).await;
+    }
+    assert_eq!(site.ops().stdio().await.about("get_order", &number).await["total"], total);
+}

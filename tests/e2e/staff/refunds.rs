@@ -215,3 +215,16 @@ async fn a_slip_refunds_nothing() {
     }
     assert_eq!(staff.refund("1-23", Some(41.0)).await["mode"], "escalated");
 }
+
+#[tokio::test]
+async fn an_approval_does_not_repeat_what_the_store_has_refunded_meanwhile() {
+    let site = shop();
+    import(&site, [order("1", json!({ "riskScore": 90 }))]).await;
+    let staff = site.refunding().stdio().await;
+    let escalation = staff.refund("1", Some(10.0)).await["escalationId"].clone();
+    let approve = ["escalations", "approve", escalation.as_str().unwrap()];
+    import(&site, [json!({ "id": "1", "payment": { "refunded": 10 } })]).await;
+    assert_has(site.ops().failure(&approve).await, "has refunded 10.00 USD since");
+    assert_eq!(staff.refund("1", Some(10.0)).await["escalationId"], escalation);
+    site.ops().said(&approve).await;
+}

@@ -145,7 +145,14 @@ impl WireOrder {
 
     fn convert(&self, medusa: &Medusa) -> Result<OrderRecord, MoneyError> {
         let money = |amount| Money::from_major(amount, self.currency_code);
-        let total = money(self.original_total - self.discount_total.unwrap_or_default())?;
+        // A return or an edit lowers the total, and its refund must not come off a second time.
+        let taken = self
+            .payments()
+            .flat_map(|payment| &payment.captures)
+            .map(|capture| capture.amount)
+            .sum();
+        let total =
+            money((self.original_total - self.discount_total.unwrap_or_default()).max(taken))?;
         let item = |item: &Item| {
             let variant = item.variant_title.as_deref().filter(|it| *it != "Default variant");
             let name = variant.map_or(item.title.clone(), |it| format!("{} ({it})", item.title));

@@ -30,6 +30,17 @@ impl Refunds {
                     ledger.refunded
                 )));
             }
+            if let Some(since) = ledger
+                .refunded_by_store()?
+                .minus(escalation.refunded_by_store)
+                .ok()
+                .and_then(Money::non_zero)
+            {
+                return Err(Code::RefundRefused.because(format!(
+  "The store has refunded {since} since this was asked for, so nothing was refunded. Reject it; or, if \
+                     it is still due, ask for the refund again and then approve it."
+ )));
+            }
             let reason = escalation.reason.clone();
             let closed = Some((escalation, EscalationStatus::Approved));
             ledger.add_refund(self, &mut transaction, amount, [&reason, actor], closed).await

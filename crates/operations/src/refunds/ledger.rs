@@ -49,6 +49,13 @@ impl Ledger {
         self.refunds.iter().filter(|refund| refund.state != RefundState::Failed)
     }
 
+    /// What the store has refunded by itself.
+    pub(super) fn refunded_by_store(&self) -> Result<Money, OpsError> {
+        let ours =
+            Money::sum(self.standing().map(|refund| refund.amount), self.refunded.currency())?;
+        Ok(self.refunded.minus(ours)?)
+    }
+
     fn snapshot(&self, refunded: Money, escalation: Option<EscalationStatus>) -> Value {
         let mut snapshot = AuditEntry::snapshot(&self.order);
         (snapshot["refunded"], snapshot["escalation"]) =

@@ -96,6 +96,7 @@ impl Refunds {
         let open =
             ledger.escalations.iter().filter(is_open).find(|it| it.amount == claim.amount).cloned();
         let reason = ledger.order.customer.redact(request.reason);
+        let refunded_by_store = ledger.refunded_by_store()?;
         let escalation = match (verdict, open) {
             (Verdict::Known(outcome), _) => return Ok(*outcome),
             (Verdict::Automatic, open) => {
@@ -105,10 +106,15 @@ impl Refunds {
                     .await?;
                 return Ok(RefundOutcome::Automatic(refund));
             }
-            (Verdict::Escalate(failed), Some(open)) if rules(&failed).eq(rules(&open.failed)) => {
+            (Verdict::Escalate(failed), Some(open))
+                if rules(&failed).eq(rules(&open.failed))
+                    && open.refunded_by_store == refunded_by_store =>
+            {
                 return Ok(RefundOutcome::Escalated(Escalation { failed, ..open }, None));
             }
-            (Verdict::Escalate(failed), Some(open)) => Escalation { failed, ..open },
+            (Verdict::Escalate(failed), Some(open)) => {
+                Escalation { failed, refunded_by_store, ..open }
+            }
             (Verdict::Escalate(_), None)
                 if ledger.escalations.iter().filter(is_open).count() >= MAX_OPEN_ESCALATIONS =>
             {
@@ -126,6 +132,7 @@ impl Refunds {
                 actor: request.actor.into(),
                 made_at: ledger.now,
                 failed,
+                refunded_by_store,
                 status: EscalationStatus::PendingApproval,
                 decided: None,
             },
