@@ -206,9 +206,7 @@ fn exact(
     currency: Currency,
     source: &Source<'_>,
 ) -> Result<Money, ConfigError> {
-    let money = Money::from_major(*amount.get_ref(), currency).ok();
-    let money = money.filter(|money| money.major() == *amount.get_ref());
-    money
+    Money::exact(*amount.get_ref(), currency)
         .ok_or_else(|| source.error(amount.span(), &format!("this is not an amount in {currency}")))
 }
 

@@ -53,6 +53,16 @@ impl Money {
         Self::rounded(minor, currency)
     }
 
+    /// The amount `major`, if it is one in `currency` without rounding.
+    pub fn exact(major: Decimal, currency: Currency) -> Option<Self> {
+        Self::from_major(major, currency).ok().filter(|money| money.major() == major)
+    }
+
+    /// The larger of the two; this one if their currencies differ.
+    pub fn at_least(self, other: Self) -> Self {
+        if other > self { other } else { self }
+    }
+
     fn rounded(minor: Option<Decimal>, currency: Currency) -> Result<Self, MoneyError> {
         let minor = minor
             .map(|minor| minor.round_dp_with_strategy(0, RoundingStrategy::MidpointAwayFromZero))

@@ -90,8 +90,7 @@ impl Fields {
     ) -> Result<Option<Money>, String> {
         self.get(name, old, "an amount like 12.50, not below zero", |text| {
             // More decimals than a float's noise explains may be thousands, as in 1.234.
-            let amount = decimal(text)?.round_dp(6);
-            Money::from_major(amount, currency).ok().filter(|money| money.major() == amount)
+            Money::exact(decimal(text)?.round_dp(6), currency)
         })
     }
 }
@@ -236,7 +235,7 @@ fn payment(payment: &Value, old: Payment, total: Money) -> Result<Payment, Strin
         (old.captured.and_then(Money::non_zero).unwrap_or(total), Money::zero(currency));
     let (captured, told) = match (status, back) {
         (PaymentStatus::Refunded, None) => {
-            (larger(paid, amount.unwrap_or(paid)), amount.unwrap_or(paid))
+            (amount.unwrap_or(paid).at_least(paid), amount.unwrap_or(paid))
         }
         (PaymentStatus::Pending, back) => (nothing, back.unwrap_or(nothing)),
         (_, back) => (amount.unwrap_or(paid), back.unwrap_or(nothing)),
@@ -254,8 +253,4 @@ fn payment(payment: &Value, old: Payment, total: Money) -> Result<Payment, Strin
     let refunds =
         Vec::from_iter(told.non_zero().map(|amount| StoreRefund { amount, at: None, key: None }));
     Ok(Payment { status: Some(status), captured: Some(captured), refunds, method, ..old })
-}
-
-fn larger(a: Money, b: Money) -> Money {
-    if a > b { a } else { b }
 }

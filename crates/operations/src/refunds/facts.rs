@@ -18,17 +18,13 @@ pub(crate) fn refunded(order: &OrderRecord, own: &[Refund]) -> Result<Money, Mon
         own().filter(|it| it.state == RefundState::Paying && !is_told(it)).map(|it| it.amount);
     let by_the_store = Money::sum(told.iter().map(|refund| refund.amount).chain(paying), currency)?;
     let by_us = own().try_fold(Money::zero(currency), total_with)?;
-    Ok(if by_us > by_the_store { by_us } else { by_the_store })
+    Ok(by_the_store.at_least(by_us))
 }
 
 /// What is refunded of an order once `refund` follows the `earlier` ones. A store that pays a
 /// refund out by hand does not say which one it was, so its later reports are taken to include it.
 pub(crate) fn total_with(earlier: Money, refund: &Refund) -> Result<Money, MoneyError> {
-    refund.amount.plus(if refund.reported_before > earlier {
-        refund.reported_before
-    } else {
-        earlier
-    })
+    refund.amount.plus(earlier.at_least(refund.reported_before))
 }
 
 /// Stands for the customer of `order` in the daily cap.

@@ -51,10 +51,7 @@ impl Refunds {
         let order = self.fresh_order(request.order, request.store).await?;
         let (major, currency) =
             (request.amount.unwrap_or(order.total.major()), order.total.currency());
-        let amount = Money::from_major(major, currency)
-            .ok()
-            .and_then(Money::non_zero)
-            .filter(|it| it.major() == major);
+        let amount = Money::exact(major, currency).and_then(Money::non_zero);
         let amount = amount.ok_or_else(|| {
             let decimals = currency.decimals();
             Code::InvalidArguments.because(format!(
