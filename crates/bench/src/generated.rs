@@ -4,11 +4,14 @@ use std::{
     fs::{self, File},
     io::{BufWriter, Write},
     process::Command,
+    sync::atomic::{AtomicUsize, Ordering},
 };
 
 use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
+use shopwright_config::Flags;
 use tempfile::TempDir;
+use url::Url;
 
 use crate::mcp::{Mcp, finish, program};
 
@@ -18,12 +21,21 @@ const KINDS: [&str; 11] = [
     "lamp", "chair", "mug", "shelf", "blanket", "vase", "table", "mirror", "basket", "clock",
     "bowl",
 ];
+/// How many titles there are before they repeat.
+pub(crate) const TITLES: usize = COLORS.len() * MATERIALS.len() * KINDS.len();
+pub(crate) const BRANDS: usize = 400;
+/// The product that has a variant for each hundred others, up to 500.
+pub(crate) const MANY_VARIANTS: &str = "rug";
 pub(crate) const STATUSES: [&str; 5] =
     ["pending", "processing", "shipped", "delivered", "cancelled"];
 pub(crate) const ORDERS_PER_CUSTOMER: usize = 5;
 
 pub(crate) struct Generated {
     folder: TempDir,
+    products: usize,
+    price_rise: AtomicUsize,
+    /// SQLite, if none.
+    pub(crate) database: Option<Url>,
 }
 
 pub(crate) fn title(n: usize) -> String {
@@ -38,16 +50,28 @@ pub(crate) fn scattered(run: usize, count: usize) -> usize {
 impl Generated {
     /// Vectors are off, since the encoder's time would hide everything else.
     pub(crate) fn new(products: usize) -> anyhow::Result<Self> {
-        let store = Self { folder: tempfile::tempdir()? };
+        let store = Self {
+            folder: tempfile::tempdir()?,
+            products,
+            price_rise: AtomicUsize::new(0),
+            database: None,
+        };
         let config = "[search]\nembeddings = 'off'\n[limits]\nguest_orders_per_hour = 1000000\n\
             [[stores]]\nid = 'shop'\nadapter = 'feed'\nsource = 'feed.xml'\n";
         fs::write(store.folder.path().join("shop.toml"), config)?;
-        store.write_feed(products, 0)?;
+        store.write_feed()?;
         Ok(store)
     }
 
-    /// A Google Merchant feed, in which every hundredth price is higher by `rise`.
-    pub(crate) fn write_feed(&self, products: usize, rise: usize) -> anyhow::Result<()> {
+    /// Changes every hundredth price in the feed.
+    pub(crate) fn raise_prices(&self) -> anyhow::Result<()> {
+        self.price_rise.fetch_add(1, Ordering::Relaxed);
+        self.write_feed()
+    }
+
+    /// In Google Merchant's format.
+    fn write_feed(&self) -> anyhow::Result<()> {
+        let (products, rise) = (self.products, self.price_rise.load(Ordering::Relaxed));
         let mut feed = BufWriter::new(File::create(self.folder.path().join("feed.xml"))?);
         writeln!(feed, r#"<rss xmlns:g="http://base.google.com/ns/1.0"><channel>"#)?;
         for n in 0..products {
@@ -58,11 +82,18 @@ impl Generated {
                  <description>A {title} from the series S{}, made to last and packed without plastic. It suits a kitchen, a study \
                  or a hall, and is easy to clean.</description><g:product_type>Home > {}</g:product_type><g:color>{}</g:color>\
                  <g:quantity>{}</g:quantity><link>https://shop.example/p/{n}</link></item>",
-                n % 400,
+                n % BRANDS,
                 n / 50,
                 KINDS[n % 11],
                 COLORS[n % 7],
                 if n % 1000 == 999 { 2 } else { 100_000 },
+            )?;
+        }
+        for size in 1..=products.min(50_000) / 100 {
+            writeln!(
+                feed,
+                "<item><g:id>rug{size}</g:id><g:item_group_id>{MANY_VARIANTS}</g:item_group_id><title>wool rug</title>\
+                 <g:price>{size}.99 USD</g:price><g:size>{size}</g:size><g:quantity>1000</g:quantity></item>"
             )?;
         }
         writeln!(feed, "</channel></rss>")?;
@@ -72,6 +103,23 @@ impl Generated {
     pub(crate) fn program(&self, server: &str) -> anyhow::Result<Command> {
         let mut command = program(server, &self.folder.path().join("data"))?;
         command.args(["--config", "shop.toml"]).current_dir(self.folder.path());
+        command.args(self.database.iter().flat_map(|url| ["--database", url.as_str()]));
+        Ok(command)
+    }
+
+    /// The flags of [`Self::program`].
+    pub(crate) fn flags(&self) -> Flags {
+        Flags {
+            config: Some(self.folder.path().join("shop.toml")),
+            data_dir: Some(self.folder.path().join("data")),
+            database: self.database.as_ref().map(Url::to_string),
+            ..Flags::default()
+        }
+    }
+
+    pub(crate) fn ops_server(&self) -> anyhow::Result<Command> {
+        let mut command = self.program("ops")?;
+        command.arg("--allow-refunds");
         Ok(command)
     }
 
@@ -109,9 +157,7 @@ impl Generated {
             "orders,shipping,inventory,sales,refunds,pii",
         ];
         let (token, _) = finish(self.program("ops")?, &create)?;
-        let mut command = self.program("ops")?;
-        command.arg("--allow-refunds");
-        let mut server = Mcp::start(command).await?;
+        let mut server = Mcp::start(self.ops_server()?).await?;
         server.bearer = Some(token);
         Ok(server)
     }

@@ -4,12 +4,16 @@
 
 mod generated;
 mod guests;
+mod library;
 mod mcp;
 mod orders;
+mod postgres;
 mod process;
 mod routing;
+mod scale;
 mod search;
 mod sync;
+mod timing;
 mod tools;
 
 use clap::Parser;
@@ -17,13 +21,15 @@ use clap::Parser;
 /// Measures the shopwright-shopper and shopwright-ops that are beside this program.
 #[derive(Parser)]
 enum Cli {
-    /// Search through MCP beside Meilisearch: relevance, CPU, latency and memory
+    /// Search through MCP beside its peers: relevance, CPU, latency and memory
     Search(search::Options),
+    /// Search latency, median / 99th percentile in ms, in a very large catalog
+    Scale(scale::Options),
     /// Syncing a feed: the first pass, an unchanged one, and a change of price
     Sync(sync::Options),
     /// The staff's look-ups as orders grow
     Orders(orders::Options),
-    /// Every tool's latency, at a usual size and at ten times it
+    /// The latency of every tool and command, at a usual size and at ten times it
     Tools(tools::Options),
     /// Memory while ever new guests arrive
     Guests(guests::Options),
@@ -35,6 +41,7 @@ enum Cli {
 async fn main() -> anyhow::Result<()> {
     match Cli::parse() {
         Cli::Search(options) => search::run(options).await,
+        Cli::Scale(options) => scale::run(options).await,
         Cli::Sync(options) => sync::run(options).await,
         Cli::Orders(options) => orders::run(options).await,
         Cli::Tools(options) => tools::run(options).await,

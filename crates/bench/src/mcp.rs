@@ -1,9 +1,11 @@
-//! One of the two servers, called over Streamable HTTP.
+//! One of the two servers, called over Streamable HTTP or stdio.
 
 use std::{
+    cell::RefCell,
     ffi::OsStr,
+    io::{BufRead, BufReader, Write},
     path::Path,
-    process::{Command, Stdio},
+    process::{ChildStdin, ChildStdout, Command, Stdio},
     time::{Duration, Instant},
 };
 
@@ -12,6 +14,8 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
 use crate::process::{Process, free_address};
+
+const VERSION: &str = "2025-11-25";
 
 /// `shopwright-shopper` or `shopwright-ops` on `data_dir`, with the rate limits off.
 pub(crate) fn program(server: &str, data_dir: &Path) -> anyhow::Result<Command> {
@@ -38,8 +42,12 @@ pub(crate) fn finish(
 pub(crate) struct Mcp {
     pub(crate) process: Process,
     pub(crate) bearer: Option<String>,
-    client: reqwest::Client,
-    url: String,
+    channel: Channel,
+}
+
+enum Channel {
+    Http { client: reqwest::Client, url: String },
+    Stdio(RefCell<(ChildStdin, BufReader<ChildStdout>)>),
 }
 
 #[derive(Deserialize)]
@@ -64,7 +72,18 @@ impl Mcp {
         let (address, client) = (free_address()?, reqwest::Client::builder().no_proxy().build()?);
         let mut process = Process::start(command.args(["--http", &address]))?;
         process.listening(&address).await?;
-        Ok(Self { process, bearer: None, client, url: format!("http://{address}/mcp") })
+        let channel = Channel::Http { client, url: format!("http://{address}/mcp") };
+        Ok(Self { process, bearer: None, channel })
+    }
+
+    pub(crate) async fn on_stdio(mut command: Command) -> anyhow::Result<Self> {
+        let (process, input, output) = Process::piped(&mut command)?;
+        let channel = Channel::Stdio(RefCell::new((input, BufReader::new(output))));
+        let server = Self { process, bearer: None, channel };
+        let client = json!({ "name": "bench", "version": "0" });
+        let hello = json!({ "protocolVersion": VERSION, "capabilities": {}, "clientInfo": client });
+        server.request::<Value>("initialize", hello).await?;
+        Ok(server)
     }
 
     pub(crate) async fn request<T: DeserializeOwned>(
@@ -72,15 +91,25 @@ impl Mcp {
         method: &str,
         params: Value,
     ) -> anyhow::Result<T> {
-        let request = self
-            .bearer
-            .iter()
-            .fold(self.client.post(&self.url), |request, token| request.bearer_auth(token));
-        let request = request
-            .header("accept", "application/json, text/event-stream")
-            .header("mcp-protocol-version", "2025-11-25")
-            .json(&json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }));
-        let Envelope { result } = request.send().await?.error_for_status()?.json().await?;
+        let message = json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params });
+        let Envelope { result } = match &self.channel {
+            Channel::Http { client, url } => {
+                let request = self
+                    .bearer
+                    .iter()
+                    .fold(client.post(url), |request, token| request.bearer_auth(token));
+                let request = request
+                    .header("accept", "application/json, text/event-stream")
+                    .header("mcp-protocol-version", VERSION);
+                request.json(&message).send().await?.error_for_status()?.json().await?
+            }
+            Channel::Stdio(pipes) => {
+                let ((input, output), mut line) = (&mut *pipes.borrow_mut(), String::new());
+                input.write_all(format!("{message}\n").as_bytes())?;
+                output.read_line(&mut line)?;
+                serde_json::from_str(&line)?
+            }
+        };
         Ok(result)
     }
 
@@ -111,24 +140,4 @@ impl Mcp {
             }
         }
     }
-}
-
-/// The value below which `percent` of `sorted` lie.
-pub(crate) fn percentile(sorted: &[f64], percent: usize) -> f64 {
-    sorted.get(sorted.len() * percent / 100).copied().unwrap_or(f64::NAN)
-}
-
-/// The milliseconds that each of `times` runs of `work` took, sorted.
-pub(crate) async fn timed<T>(
-    times: usize,
-    work: impl AsyncFn(usize) -> anyhow::Result<T>,
-) -> anyhow::Result<Vec<f64>> {
-    let mut all = Vec::new();
-    for run in 0..times {
-        let started = Instant::now();
-        work(run).await?;
-        all.push(started.elapsed().as_secs_f64() * 1e3);
-    }
-    all.sort_by(f64::total_cmp);
-    Ok(all)
 }

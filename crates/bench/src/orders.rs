@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::{
     generated::{Generated, ORDERS_PER_CUSTOMER, STATUSES, scattered},
-    mcp::{percentile, timed},
+    timing::{percentile, timed, timed_while},
 };
 
 const CALLS: usize = 4_000;
@@ -59,14 +59,8 @@ pub(crate) async fn run(options: Options) -> anyhow::Result<()> {
             took
         };
         let asking = async {
-            let mut latencies = Vec::new();
-            while !is_done.get() {
-                let arguments = by_id(latencies.len());
-                latencies.extend(
-                    timed(1, async |_| staff.call("get_order", arguments.clone()).await).await?,
-                );
-            }
-            latencies.sort_by(f64::total_cmp);
+            let ask = async |run| staff.call("get_order", by_id(run)).await;
+            let latencies = timed_while(|_| !is_done.get(), ask).await?;
             anyhow::Ok(percentile(&latencies, 99))
         };
         let (report, beside) = tokio::try_join!(reporting, asking)?;

@@ -3,7 +3,7 @@
 use std::{
     fs,
     net::TcpListener,
-    process::{Child, Command, Stdio},
+    process::{Child, ChildStdin, ChildStdout, Command, Stdio},
     time::Duration,
 };
 
@@ -18,18 +18,29 @@ pub(crate) fn free_address() -> anyhow::Result<String> {
 
 impl Process {
     pub(crate) fn start(command: &mut Command) -> anyhow::Result<Self> {
-        let child =
-            command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+        Self::spawn(command.stdin(Stdio::null()).stdout(Stdio::null()))
+    }
+
+    pub(crate) fn piped(command: &mut Command) -> anyhow::Result<(Self, ChildStdin, ChildStdout)> {
+        let mut process = Self::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()))?;
+        let (input, output) =
+            process.0.stdin.take().zip(process.0.stdout.take()).context("no pipes")?;
+        Ok((process, input, output))
+    }
+
+    fn spawn(command: &mut Command) -> anyhow::Result<Self> {
+        let child = command.stderr(Stdio::null()).spawn();
         Ok(Self(child.with_context(|| format!("cannot start {:?}", command.get_program()))?))
+    }
+
+    pub(crate) fn is_running(&mut self) -> bool {
+        matches!(self.0.try_wait(), Ok(None))
     }
 
     /// Waits until the process takes connections at `address`.
     pub(crate) async fn listening(&mut self, address: &str) -> anyhow::Result<()> {
         while tokio::net::TcpStream::connect(address).await.is_err() {
-            anyhow::ensure!(
-                self.0.try_wait()?.is_none(),
-                "a server exited; start it by hand to see why"
-            );
+            anyhow::ensure!(self.is_running(), "a server exited; start it by hand to see why");
             tokio::time::sleep(Duration::from_millis(2)).await;
         }
         Ok(())
@@ -48,7 +59,7 @@ impl Process {
     /// The most memory that it was seen to hold before it ended.
     pub(crate) async fn peak_mb(mut self) -> anyhow::Result<f64> {
         let mut peak = 0.0;
-        while self.0.try_wait()?.is_none() {
+        while self.is_running() {
             peak = self.resident_mb()?.max(peak);
             tokio::time::sleep(Duration::from_millis(5)).await;
         }

@@ -30,9 +30,20 @@ pub(crate) struct Product {
     price: Option<f64>,
 }
 
+impl Product {
+    pub(crate) fn name(&self) -> String {
+        format!("{} {}", self.brand.as_deref().unwrap_or_default(), self.title)
+    }
+
+    pub(crate) fn text(&self) -> String {
+        format!("{} {}", self.name(), self.description.as_deref().unwrap_or_default())
+    }
+}
+
 #[derive(Deserialize)]
 pub(crate) struct Query {
     id: String,
+    lang: Option<String>,
     pub(crate) text: String,
     #[serde(skip)]
     grades: HashMap<String, f64>,
@@ -59,6 +70,11 @@ impl Dataset {
             query.grades = grades.remove(&query.id).unwrap_or_default();
         }
         Ok(Self { products: lines(&catalog)?, catalog, queries })
+    }
+
+    /// What the peers stem in.
+    pub(crate) fn language(&self) -> &'static str {
+        if self.queries[0].lang.as_deref() == Some("es") { "spanish" } else { "english" }
     }
 }
 

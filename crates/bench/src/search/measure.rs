@@ -5,50 +5,54 @@ use std::time::Instant;
 use async_trait::async_trait;
 
 use super::dataset::Dataset;
-use crate::{mcp::percentile, process::Process};
+use crate::{process::Process, timing::percentile};
+
+/// Model-labelled: what neither an electronics shop nor a hardware store sells.
+const UNSOLD: &str = include_str!("../../data/unsold.txt");
+/// Servers take turns after this many searches at most.
+const TURN: usize = 500;
 
 #[async_trait(?Send)]
 pub(crate) trait Server {
     /// The catalog's ids of the best products.
     async fn search(&mut self, query: &str) -> anyhow::Result<Vec<String>>;
-    fn process(&self) -> &Process;
+    /// The one process that does all of its work, if there is one.
+    fn process(&self) -> Option<&Process>;
 }
 
+/// A figure that cannot be taken is NaN.
 #[derive(Default)]
 pub(crate) struct Figures {
     pub(crate) ndcg: f64,
     pub(crate) empty_percent: f64,
+    pub(crate) unsold_empty_percent: f64,
     pub(crate) cpu_ms: f64,
     pub(crate) median_ms: f64,
     pub(crate) p99_ms: f64,
     pub(crate) memory_mb: f64,
 }
 
-/// An untimed pass scores relevance and warms the servers. Timed passes then alternate between
-/// them, so that whatever else the machine does falls on all. No server caches results.
-pub(crate) async fn side_by_side<const N: usize>(
-    mut servers: [&mut dyn Server; N],
+/// An untimed pass scores relevance and warms the servers. In the timed passes they take turns, so
+/// that whatever else the machine does falls on all. No server caches results.
+pub(crate) async fn side_by_side(
+    servers: &mut [&mut dyn Server],
     dataset: &Dataset,
     searches: usize,
-) -> anyhow::Result<[Figures; N]> {
-    let mut figures = std::array::from_fn(|_| Figures::default());
-    for (server, figures) in servers.iter_mut().zip(&mut figures) {
-        let mut scores = Vec::new();
-        for query in &dataset.queries {
-            let ranking = server.search(&query.text).await?;
-            scores.extend(query.ndcg(&ranking));
-            figures.empty_percent +=
-                f64::from(ranking.is_empty()) * 100.0 / dataset.queries.len() as f64;
-        }
-        figures.ndcg = scores.iter().sum::<f64>() / scores.len() as f64;
+) -> anyhow::Result<Vec<Figures>> {
+    let mut figures = Vec::new();
+    for server in servers.iter_mut() {
+        figures.push(relevance(*server, dataset).await?);
     }
-
-    let cpu_before = servers.iter().map(|server| server.process().cpu_seconds());
+    let read = |server: &dyn Server, figure: fn(&Process) -> anyhow::Result<f64>| {
+        server.process().map_or(Ok(f64::NAN), figure)
+    };
+    let cpu_before = servers.iter().map(|server| read(*server, Process::cpu_seconds));
     let cpu_before = cpu_before.collect::<anyhow::Result<Vec<f64>>>()?;
-    let mut latencies = vec![Vec::new(); N];
-    for _ in 0..searches.div_ceil(dataset.queries.len()).max(1) {
+    let mut latencies = vec![Vec::new(); servers.len()];
+    let passes = 0..searches.div_ceil(dataset.queries.len()).max(1);
+    for turn in passes.flat_map(|_| dataset.queries.chunks(TURN)) {
         for (server, latencies) in servers.iter_mut().zip(&mut latencies) {
-            for query in &dataset.queries {
+            for query in turn {
                 let started = Instant::now();
                 server.search(&query.text).await?;
                 latencies.push(started.elapsed().as_secs_f64() * 1e3);
@@ -56,13 +60,33 @@ pub(crate) async fn side_by_side<const N: usize>(
         }
     }
     for (place, (figures, latencies)) in figures.iter_mut().zip(&mut latencies).enumerate() {
-        let process = servers[place].process();
+        let spent = read(servers[place], Process::cpu_seconds)? - cpu_before[place];
         latencies.sort_by(f64::total_cmp);
-        figures.cpu_ms =
-            (process.cpu_seconds()? - cpu_before[place]) * 1e3 / latencies.len() as f64;
+        figures.cpu_ms = spent * 1e3 / latencies.len() as f64;
         figures.median_ms = percentile(latencies, 50);
         figures.p99_ms = percentile(latencies, 99);
-        figures.memory_mb = process.resident_mb()?;
+        figures.memory_mb = read(servers[place], Process::resident_mb)?;
     }
     Ok(figures)
+}
+
+async fn relevance(server: &mut dyn Server, dataset: &Dataset) -> anyhow::Result<Figures> {
+    let (mut scores, mut empty, mut unsold_empty) = (Vec::new(), Vec::new(), Vec::new());
+    for query in UNSOLD.lines() {
+        unsold_empty.push(f64::from(server.search(query).await?.is_empty()));
+    }
+    for query in &dataset.queries {
+        let ranking = server.search(&query.text).await?;
+        if let Some(score) = query.ndcg(&ranking) {
+            scores.push(score);
+            empty.push(f64::from(ranking.is_empty()));
+        }
+    }
+    let mean = |values: Vec<f64>| values.iter().sum::<f64>() / values.len() as f64;
+    Ok(Figures {
+        ndcg: mean(scores),
+        empty_percent: 100.0 * mean(empty),
+        unsold_empty_percent: 100.0 * mean(unsold_empty),
+        ..Figures::default()
+    })
 }

@@ -88,7 +88,7 @@ impl Server for Meilisearch {
         Ok(hits.into_iter().map(|found| found.id).collect())
     }
 
-    fn process(&self) -> &Process {
-        &self.process
+    fn process(&self) -> Option<&Process> {
+        Some(&self.process)
     }
 }

@@ -1,19 +1,26 @@
-//! Search through MCP beside Meilisearch, in one run, on a labelled data set.
+//! Search through MCP beside its peers, in one run, on a labelled data set.
 
+mod bm25;
 mod dataset;
+mod embedded;
 mod measure;
 mod meilisearch;
-
+mod pgvector;
 mod shopwright;
 
 use std::path::PathBuf;
 
+use url::Url;
+
 use self::{
+    bm25::Bm25,
     dataset::Dataset,
     measure::{Figures, Server},
     meilisearch::Meilisearch,
+    pgvector::Pgvector,
     shopwright::Shopwright,
 };
+use crate::library;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -22,6 +29,10 @@ pub(crate) struct Options {
     /// The Meilisearch executable
     #[arg(long, default_value = "meilisearch")]
     meilisearch: PathBuf,
+    /// Also measure this PostgreSQL server with pgvector, in a database shopwright_bench that is
+    /// made anew
+    #[arg(long, value_name = "URL")]
+    postgres: Option<Url>,
     /// Keep Shopwright's data here, so that another run need not make the vectors again
     #[arg(long)]
     data_dir: Option<PathBuf>,
@@ -38,38 +49,63 @@ pub(crate) async fn run(cli: Options) -> anyhow::Result<()> {
 
     let mut ours = Shopwright::start(&dataset, &data_dir).await?;
     eprintln!("waiting for Shopwright's vectors");
-    let until_hybrid = ours.wait_for_vectors().await?;
-    let first_answer = ours.first_answer;
+    let (first_answer, until_hybrid) = (ours.first_answer, ours.wait_for_vectors().await?);
     // Figures for serving are taken from a process that has not also done the embedding.
     drop(ours);
     let mut ours = Shopwright::start(&dataset, &data_dir).await?;
-    let mut peer = Meilisearch::start(&cli.meilisearch, &dataset, scratch.path()).await?;
     let mut personal = Shopwright::start(&dataset, &data_dir).await?;
     personal.save_profile(&dataset).await?;
-    let servers: [&mut dyn Server; 3] = [&mut ours, &mut peer, &mut personal];
-    let [a, b, with_profile] = measure::side_by_side(servers, &dataset, cli.searches).await?;
+    let mut meilisearch = Meilisearch::start(&cli.meilisearch, &dataset, scratch.path()).await?;
+    let mut bm25 = Bm25::new(&dataset)?;
+    let mut columns = format!("Shopwright | Meilisearch {} | BM25", meilisearch.version);
+    let mut servers: Vec<&mut dyn Server> =
+        vec![&mut personal, &mut ours, &mut meilisearch, &mut bm25];
+    let mut pgvector;
+    if let Some(url) = &cli.postgres {
+        eprintln!("making vectors for pgvector");
+        pgvector = Pgvector::start(url, &dataset).await?;
+        servers.push(&mut pgvector);
+        columns += " | PostgreSQL with pgvector";
+    }
+    let mut figures = measure::side_by_side(&mut servers, &dataset, cli.searches).await?;
+    let with_profile = figures.remove(0);
+    let as_library =
+        library::on_own_runtime(async || embedded::measure(&dataset, &data_dir).await)?;
 
     println!("{} products, {} queries\n", dataset.products.len(), dataset.queries.len());
+    print_table(&columns, &figures);
+    let ratio = |figure: fn(&Figures) -> f64, of: &Figures, to: &Figures| figure(of) / figure(to);
+    println!("\nCPU, to Meilisearch's: {:.2}", ratio(|it| it.cpu_ms, &figures[0], &figures[1]));
+    if let Some(pgvector) = figures.get(3) {
+        println!("Median, to pgvector's: {:.3}", ratio(|it| it.median_ms, &figures[0], pgvector));
+    }
     println!(
-        "| | Shopwright, hybrid, MCP | Meilisearch {}, keywords | Ratio |\n|---|---|---|---|",
-        peer.version
+        "CPU with a profile, to none: {:.2}",
+        ratio(|it| it.cpu_ms, &with_profile, &figures[0])
     );
+    println!("Queries that run the encoder: {:.1}%", as_library.encoded_percent);
+    println!("The encoder's median: {:.1} ms", as_library.encoder_median_ms);
+    println!("Median as a library call: {:.2} ms", as_library.median_ms);
+    println!("{start}: first answer after {first_answer:.2?}, vectors after {until_hybrid:.1?}");
+    println!("Restart: first answer after {:.0?}", ours.first_answer);
+    println!("Longest reply that a model sees: {} characters", ours.longest_reply);
+    Ok(())
+}
+
+fn print_table(columns: &str, figures: &[Figures]) {
+    println!("| | {columns} |\n|---|{}", "---|".repeat(figures.len()));
     let row = |name: &str, decimals: usize, figure: fn(&Figures) -> f64| {
-        let (ours, theirs) = (figure(&a), figure(&b));
-        let ratio = if theirs > 0.0 { format!("{:.2}", ours / theirs) } else { String::new() };
-        println!("| {name} | {ours:.decimals$} | {theirs:.decimals$} | {ratio} |");
+        let cell = |it: f64| if it.is_nan() { String::new() } else { format!("{it:.decimals$}") };
+        println!(
+            "| {name} | {} |",
+            Vec::from_iter(figures.iter().map(figure).map(cell)).join(" | ")
+        );
     };
     row("nDCG@10", 3, |figures| figures.ndcg);
-    row("Queries with no result, %", 1, |figures| figures.empty_percent);
+    row("Answerable queries with no result, %", 1, |figures| figures.empty_percent);
+    row("Queries for what is not sold with none, %", 1, |figures| figures.unsold_empty_percent);
     row("Server CPU per search, ms", 3, |figures| figures.cpu_ms);
     row("Median latency, ms", 3, |figures| figures.median_ms);
     row("99th percentile latency, ms", 3, |figures| figures.p99_ms);
     row("Resident memory, MB", 0, |figures| figures.memory_mb);
-    println!(
-        "\n{start}: first answer after {first_answer:.2?}, vectors in use after {until_hybrid:.1?}"
-    );
-    println!("With a profile: {:.2} times the CPU per search", with_profile.cpu_ms / a.cpu_ms);
-    println!("Restart: first answer after {:.0?}", ours.first_answer);
-    println!("Longest reply that a model sees: {} characters", ours.longest_reply);
-    Ok(())
 }

@@ -123,7 +123,7 @@ impl Server for Shopwright {
         Ok(reply.products.into_iter().map(|found| found.source_id).collect())
     }
 
-    fn process(&self) -> &Process {
-        &self.mcp.process
+    fn process(&self) -> Option<&Process> {
+        Some(&self.mcp.process)
     }
 }
