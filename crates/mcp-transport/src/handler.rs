@@ -9,16 +9,20 @@ use axum::http::request::Parts;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::{
-        CallToolRequestParams, CallToolResponse, Implementation, InitializeRequestParams,
-        InitializeResult, ListResourcesResult, ListToolsResult, MetaObject, PaginatedRequestParams,
-        ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, Resource,
-        ResourceContents, ServerCapabilities, ServerConfig, Tool,
+        CallToolRequestParams, CallToolResponse, CallToolResult, Implementation,
+        InitializeRequestParams, InitializeResult, ListResourcesResult, ListToolsResult,
+        MetaObject, PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse,
+        ReadResourceResult, Resource, ResourceContents, ServerCapabilities, ServerConfig, Tool,
     },
     service::{RequestContext, ServerInitializeError},
 };
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 
-use crate::{App, Asker, Caller, Toolbox, http::CallLimit, toolbox::to_result};
+use crate::{
+    App, Asker, Caller, Toolbox, UnknownTool,
+    http::CallLimit,
+    reply::{WireResult, Written},
+};
 
 const APPS_EXTENSION: &str = "io.modelcontextprotocol/ui";
 const APP_TYPE: &str = "text/html;profile=mcp-app";
@@ -58,6 +62,19 @@ fn admission(context: &RequestContext<RoleServer>) -> Option<&Arc<Admission>> {
 }
 
 impl Handler {
+    pub(crate) async fn call(
+        &self,
+        tool: &str,
+        caller: Caller,
+        arguments: Map<String, Value>,
+    ) -> Result<Written, UnknownTool> {
+        let admitted = match &self.transport {
+            Transport::Http(Some(limit)) => limit.check(&caller),
+            _ => Ok(()),
+        };
+        self.toolbox.call_if(admitted, tool, caller, arguments).await
+    }
+
     fn caller(&self, context: &RequestContext<RoleServer>) -> Result<Caller, ErrorData> {
         match &self.transport {
             Transport::Stdio(user) => Ok(Caller::local(user.clone())),
@@ -150,15 +167,13 @@ impl ServerHandler for Handler {
     ) -> Result<CallToolResponse, ErrorData> {
         let asker = Asker::of(&context, &self.transport, request.input_responses);
         let caller = Caller { asker: asker.clone(), ..self.caller(&context)? };
-        let admitted = match &self.transport {
-            Transport::Http(Some(limit)) => limit.check(&caller),
-            _ => Ok(()),
-        };
-        let arguments = request.arguments.unwrap_or_default();
-        let outcome = self.toolbox.call_if(admitted, &request.name, caller, arguments).await;
+        let outcome = self.call(&request.name, caller, request.arguments.unwrap_or_default()).await;
         let outcome =
             outcome.map_err(|unknown| ErrorData::invalid_params(unknown.to_string(), None))?;
-        let question = asker.and_then(|asker| asker.open_question());
-        Ok(question.map_or_else(|| to_result(outcome).into(), Into::into))
+        if let Some(question) = asker.and_then(|asker| asker.open_question()) {
+            return Ok(question.into());
+        }
+        let result = CallToolResult::try_from(WireResult::from(outcome));
+        result.map(Into::into).map_err(|error| ErrorData::internal_error(error.to_string(), None))
     }
 }

@@ -8,6 +8,7 @@ mod call_log;
 mod caller;
 mod handler;
 mod http;
+mod reply;
 mod schema;
 mod toolbox;
 
@@ -19,4 +20,5 @@ pub use http::{
     Access, Anonymous, Credentials, CredentialsUnavailable, Endpoint, HttpOptions, IMPERSONATE,
     Issuer, Rates, router, serve_http,
 };
-pub use toolbox::{App, Effect, Listing, Reply, ToolError, ToolSpec, Toolbox, UnknownTool};
+pub use reply::{Meta, Object, Reply, ToolError};
+pub use toolbox::{App, Effect, Listing, ToolSpec, Toolbox, UnknownTool};

@@ -6,7 +6,7 @@
 use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::RecursiveTransform};
 use serde_json::{Map, Value, json};
 
-pub(crate) const IGNORED_ARGUMENTS: &str = "ignoredArguments";
+const IGNORED_ARGUMENTS: &str = "ignoredArguments";
 
 /// An optional argument is one that is not required; null is read as absent anyway.
 pub(crate) fn for_arguments<T: JsonSchema>() -> Map<String, Value> {

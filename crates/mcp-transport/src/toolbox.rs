@@ -3,16 +3,17 @@
 use std::{sync::Arc, time::Instant};
 
 use futures_util::{FutureExt, future::BoxFuture};
-use rmcp::model::{CallToolResult, ContentBlock, MetaObject, Tool, ToolAnnotations};
+use rmcp::model::{MetaObject, Tool, ToolAnnotations};
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value, json};
 
 use crate::{
-    Caller, Observer,
+    Caller, Observer, Reply, ToolError,
     arguments::{self, Conformed},
     call_log,
-    schema::{self, IGNORED_ARGUMENTS},
+    reply::Written,
+    schema,
 };
 
 /// How a tool presents itself.
@@ -42,53 +43,12 @@ pub enum Effect {
     MovesMoney,
 }
 
-/// A tool's success.
-#[derive(Debug, Clone)]
-pub struct Reply<T> {
-    /// What the model reads.
-    pub body: T,
-    /// What only a user interface needs.
-    pub meta: Map<String, Value>,
-}
-
-impl<T> From<T> for Reply<T> {
-    fn from(body: T) -> Self {
-        Self { body, meta: Map::new() }
-    }
-}
-
-/// A tool's failure.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-pub struct ToolError {
-    /// What a program goes by.
-    pub code: &'static str,
-    /// What to do next, or that trying again is pointless.
-    pub message: String,
-}
-
-impl ToolError {
-    /// An argument is wrong, as `problem` says.
-    pub fn invalid_arguments(problem: &str) -> Self {
-        Self {
-            code: "invalid_arguments",
-            message: format!("{problem} Nothing was done; correct it and call again."),
-        }
-    }
-
-    /// The error as clients get it.
-    pub fn to_json(&self) -> Value {
-        json!({ "ok": false, "code": self.code, "message": self.message })
-    }
-}
-
 /// A call named a tool that is not there.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("there is no such tool; the tools are {0}")]
 pub struct UnknownTool(String);
 
-type Outcome = Result<Reply<Value>, ToolError>;
-type Handler = Box<dyn Fn(Caller, Map<String, Value>) -> BoxFuture<'static, Outcome> + Send + Sync>;
+type Handler = Box<dyn Fn(Caller, Conformed) -> BoxFuture<'static, Written> + Send + Sync>;
 
 /// A tool in a toolbox.
 pub struct Listing {
@@ -177,19 +137,11 @@ impl Toolbox {
             .with_title(title)
             .with_raw_output_schema(Arc::new(schema::for_reply::<R>()))
             .with_annotations(annotations);
-        let handler = move |caller, arguments| {
+        let handler = move |caller, Conformed { known, unknown }| {
             let running =
-                serde_json::from_value(Value::Object(arguments)).map(|typed| run(caller, typed));
-            async move {
-                let unreadable = |error| ToolError::invalid_arguments(&format!("{error}."));
-                let Reply { body, meta } = running.map_err(unreadable)?.await?;
-                let unwritable = |error: serde_json::Error| ToolError {
-                    code: "try_again",
-                    message: error.to_string(),
-                };
-                Ok(Reply { body: serde_json::to_value(body).map_err(unwritable)?, meta })
-            }
-            .boxed()
+                serde_json::from_value(Value::Object(known)).map(|typed| run(caller, typed));
+            let unreadable = |error| ToolError::invalid_arguments(&format!("{error}."));
+            async move { running.map_err(unreadable)?.await?.write(unknown) }.boxed()
         };
         self.entries.push_mut(Listing { tool, effect, scope: None, handler: Box::new(handler) })
     }
@@ -205,8 +157,16 @@ impl Toolbox {
         name: &str,
         caller: Caller,
         arguments: Map<String, Value>,
-    ) -> Result<Outcome, UnknownTool> {
-        self.call_if(Ok(()), name, caller, arguments).await
+    ) -> Result<Result<Reply<Value>, ToolError>, UnknownTool> {
+        Ok(self.call_if(Ok(()), name, caller, arguments).await?.and_then(|Reply { body, meta }| {
+            Ok(Reply { body: serde_json::to_value(body).map_err(ToolError::unwritable)?, meta })
+        }))
+    }
+
+    /// Whether `caller` may call the tool `name`, and it changes nothing.
+    pub(crate) fn only_reads(&self, name: &str, caller: &Caller) -> bool {
+        let entry = self.entries.iter().find(|entry| entry.tool.name == name);
+        entry.is_some_and(|entry| entry.effect == Effect::Reads && entry.admits(caller))
     }
 
     /// A call that is not `admitted` is logged like any other.
@@ -216,7 +176,7 @@ impl Toolbox {
         name: &str,
         caller: Caller,
         arguments: Map<String, Value>,
-    ) -> Result<Outcome, UnknownTool> {
+    ) -> Result<Written, UnknownTool> {
         let (started, nothing) = (Instant::now(), Map::new());
         let entry = self.entries.iter().find(|entry| entry.tool.name == name);
         let Some(entry) = entry.filter(|entry| entry.admits(&caller)) else {
@@ -234,15 +194,7 @@ impl Toolbox {
         let read = admitted.and_then(|()| entry.read(arguments));
         let logged = read.as_ref().map_or(&nothing, |read| &read.known);
         let logged = call_log::Entry::new(&caller, logged, self.logged_arguments);
-        let outcome = async {
-            let Conformed { known, unknown } = read?;
-            let mut reply = (entry.handler)(caller, known).await?;
-            if let Value::Object(body) = &mut reply.body {
-                body.insert(IGNORED_ARGUMENTS.into(), unknown.into());
-            }
-            Ok::<_, ToolError>(reply)
-        };
-        let outcome = outcome.await;
+        let outcome = async { (entry.handler)(caller, read?).await }.await;
         self.record(
             logged,
             name,
@@ -308,20 +260,5 @@ impl Listing {
             return Err(ToolError::invalid_arguments(&problem));
         }
         Ok(read)
-    }
-}
-
-/// Hosts show a model either the text or the structure, so each is complete. An error is text only,
-/// because clients hold any structure to the tool's schema.
-pub(crate) fn to_result(outcome: Outcome) -> CallToolResult {
-    match outcome {
-        Ok(Reply { body, meta }) => {
-            let text = serde_json::to_string(&body).unwrap_or_default();
-            let mut result = CallToolResult::success(vec![ContentBlock::text(text)]);
-            result.structured_content = Some(body);
-            result.meta = (!meta.is_empty()).then_some(MetaObject(meta));
-            result
-        }
-        Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_json().to_string())]),
     }
 }

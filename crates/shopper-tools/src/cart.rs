@@ -5,8 +5,7 @@ use std::num::NonZeroU32;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Map;
-use shopwright_mcp_transport::{Effect, Reply, ToolSpec};
+use shopwright_mcp_transport::{Effect, Meta, Object, Reply, ToolSpec};
 use shopwright_shopping::{CartView, Item, LineRef, LineView, ProductRef};
 
 use crate::registry::{Failure, NoArguments, Outcome, Visit, pairs, sentences};
@@ -193,8 +192,8 @@ async fn reply(visit: &Visit, cart: CartView) -> Outcome<Body> {
     let images = cart
         .lines
         .iter()
-        .filter_map(|view| Some((view.line.product.to_string(), view.image.clone()?)));
-    let meta = Map::from_iter([("shopwright/images".into(), images.collect())]);
+        .filter_map(|view| Some((view.line.product.to_string(), view.image.as_ref()?)));
+    let meta = Meta::default().with("shopwright/images", Object(images));
     let lines = cart.lines.into_iter().map(|LineView { line, price, in_stock, .. }| Line {
         line: line.number,
         line_key: line.variant.to_string(),

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use shopwright_domain::{ConfirmedBy, Recipient};
-use shopwright_mcp_transport::{Effect, Reply, ToolSpec};
+use shopwright_mcp_transport::{Effect, Meta, Reply, ToolSpec};
 use shopwright_shopping::{
     Checkout, CheckoutForm, Confirmation, Consent, Goods, Language, Preview, Shop,
 };
@@ -194,9 +194,11 @@ pub(crate) fn reply(shop: &Shop, checkout: Checkout, language: Language) -> Repl
             ..Body::default()
         },
     };
-    let approval =
-        body.quote_id.iter().map(|id| ("shopwright/approval".into(), shop.approval(id).into()));
-    Reply { meta: approval.collect(), body: Body { message, ..body } }
+    let approve = |meta: Meta, id: &String| meta.with("shopwright/approval", shop.approval(id));
+    Reply {
+        meta: body.quote_id.iter().fold(Meta::default(), approve),
+        body: Body { message, ..body },
+    }
 }
 
 fn quoted(shop: &Shop, preview: Preview, language: Language) -> Body {

@@ -3,9 +3,8 @@
 use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 use shopwright_domain::{Money, Stock, text};
-use shopwright_mcp_transport::{Effect, Reply, ToolSpec};
+use shopwright_mcp_transport::{Effect, Meta, Object, Reply, ToolSpec};
 use shopwright_shopping::ProductView;
 
 use crate::{
@@ -96,10 +95,8 @@ pub(crate) async fn run(visit: Visit, arguments: Arguments) -> Outcome<Body> {
     let views = visit.shop.products(&arguments.product_ids).await?;
     let notices: IndexSet<String> =
         views.iter().flat_map(|view| sentences(&view.staleness, language)).collect();
-    let images = views
-        .iter()
-        .map(|view| (view.product.id().to_string(), Value::from(view.product.images.clone())));
-    let meta = Map::from_iter([("shopwright/galleries".into(), images.collect())]);
+    let images = views.iter().map(|view| (view.product.id().to_string(), &view.product.images));
+    let meta = Meta::default().with("shopwright/galleries", Object(images));
     let compared = views.len();
     let products = views.into_iter().map(|view| details(view, compared, limit, offset)).collect();
     let (stale, notices) = (!notices.is_empty(), notices.into_iter().collect());

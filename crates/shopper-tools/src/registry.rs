@@ -82,9 +82,9 @@ impl Registry {
                 let session_token = shopper.guest_token().map(String::from);
                 let visit = Visit { shop, shopper, asker: caller.asker };
                 let failure = match run(visit.clone(), arguments.own).await {
-                    Ok(Reply { body, mut meta }) => {
+                    Ok(Reply { body, meta }) => {
                         // The storefront is opened with a result, and must know of what.
-                        meta.insert("shopwright/tool".into(), spec.name.into());
+                        let meta = meta.with("shopwright/tool", spec.name);
                         return Ok(Reply { body: WithSession { own: body, session_token }, meta });
                     }
                     Err(failure) => failure,

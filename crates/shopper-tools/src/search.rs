@@ -6,9 +6,8 @@ use indexmap::{IndexMap, IndexSet};
 use rust_decimal::{Decimal, prelude::ToPrimitive};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 use shopwright_domain::{Money, text};
-use shopwright_mcp_transport::{Effect, Reply, ToolSpec};
+use shopwright_mcp_transport::{Effect, Meta, Object, Reply, ToolSpec};
 use shopwright_preferences::Key;
 use shopwright_search::{Facet, Hit, Intent, Limit, Match, Request, Results, Sort, Waived};
 use shopwright_shopping::{Personal, SearchMode};
@@ -255,19 +254,19 @@ fn brief(facets: Vec<Facet>) -> IndexMap<String, IndexMap<String, u32>> {
     briefs.filter(|(_, values)| !values.is_empty()).collect()
 }
 
-fn for_interface(Results { hits, near_misses, facets, .. }: &Results) -> Map<String, Value> {
-    let shown = || hits.iter().chain(near_misses.iter().map(|miss| &miss.product));
-    let former_prices = shown().filter_map(|hit| {
-        Some((hit.former_price?.to_f64(), hit.id)).map(|(price, id)| (id.to_string(), price))
+fn for_interface(Results { hits, near_misses, facets, .. }: &Results) -> Meta {
+    let shown = hits.iter().chain(near_misses.iter().map(|miss| &miss.product));
+    let images =
+        shown.clone().filter_map(|hit| hit.image.as_ref().map(|it| (hit.id.to_string(), it)));
+    let former_prices =
+        shown.filter_map(|hit| hit.former_price.map(|it| (hit.id.to_string(), it.to_f64())));
+    let facets = facets.iter().map(|facet| {
+        (&facet.name, Object(facet.values.iter().map(|(value, count)| (value, count))))
     });
-    let images = shown().filter_map(|hit| Some((hit.id.to_string(), hit.image.clone()?)));
-    let facets =
-        facets.iter().map(|facet| (facet.name.clone(), Value::from_iter(facet.values.clone())));
-    Map::from_iter([
-        ("shopwright/images".into(), images.collect()),
-        ("shopwright/formerPrices".into(), former_prices.collect()),
-        ("shopwright/facets".into(), facets.collect()),
-    ])
+    Meta::default()
+        .with("shopwright/images", Object(images))
+        .with("shopwright/formerPrices", Object(former_prices))
+        .with("shopwright/facets", Object(facets))
 }
 
 /// Two decimals, so that 4.6 is not written as 4.599999904632568.

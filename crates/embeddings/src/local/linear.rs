@@ -3,9 +3,9 @@
 use std::io;
 
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
-use rten_simd::SimdOp;
+use rten_simd::{Isa, SimdOp};
 use rten_tensor::NdTensorView;
-use rten_vecmath::{ExtendInit, MinMax, Quantize};
+use rten_vecmath::MinMax;
 
 use super::weights::Weights;
 
@@ -81,7 +81,28 @@ fn magnitude(values: &[f32]) -> f32 {
 }
 
 fn push_quantised(bytes: &mut Vec<u8>, values: &[f32], scale: f32) {
-    bytes.extend_init(|spare| {
-        Quantize::new(values, &mut spare[..values.len()], 1.0 / scale, INPUT_ZERO).dispatch()
-    });
+    let start = bytes.len();
+    bytes.resize(start + values.len(), 0);
+    Quantise { values, factor: 1.0 / scale, bytes: &mut bytes[start..] }.dispatch();
+}
+
+/// A plain loop, which `dispatch` has compiled for the widest instructions that the CPU has. The
+/// intrinsics of rten's own `Quantize` are not inlined, and take a quarter of the encoder's time.
+struct Quantise<'a> {
+    values: &'a [f32],
+    factor: f32,
+    bytes: &'a mut [u8],
+}
+
+impl SimdOp for Quantise<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn eval<I: Isa>(self, _: I) {
+        /// A float of this size has no fraction, so a sum with it is rounded into its low bits.
+        const ROUNDED_ZERO: f32 = (3 << 22) as f32 + INPUT_ZERO as f32;
+        for (byte, value) in self.bytes.iter_mut().zip(self.values) {
+            *byte = (value * self.factor + ROUNDED_ZERO).to_bits() as u8;
+        }
+    }
 }

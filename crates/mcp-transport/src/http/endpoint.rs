@@ -25,6 +25,7 @@ use super::{
     oauth::METADATA_PATH,
     rates::{Limiter, client_address, network_of},
     refusal::Refusal,
+    shortcut::PlainCall,
 };
 use crate::{
     Caller, Identity, Observer,
@@ -38,6 +39,8 @@ const BODY_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(super) struct Gate {
     service: StreamableHttpService<Handler, NeverSessionManager>,
+    handler: Handler,
+    hosts: Vec<String>,
     access: Access,
     /// The endpoint's URL, which is what a JWT must be for.
     resource: String,
@@ -77,12 +80,14 @@ impl Gate {
         let config = StreamableHttpServerConfig::default()
             .with_legacy_session_mode(false)
             .with_json_response(true)
-            .with_allowed_hosts(hosts)
+            .with_allowed_hosts(hosts.clone())
             .with_allowed_origins(origins);
         let transport = Transport::Http(endpoint.rates.calls_per_minute.map(CallLimit::per_minute));
         let handler = Handler { toolbox: Arc::clone(&endpoint.toolbox), transport };
         let prefix = endpoint.prefixes.first().map_or("", String::as_str);
         Self {
+            handler: handler.clone(),
+            hosts,
             service: StreamableHttpService::new(
                 move || Ok(handler.clone()),
                 Arc::default(),
@@ -145,9 +150,17 @@ impl Gate {
         let session =
             head.headers.get(SESSION_HEADER).and_then(|id| id.to_str().ok()).map(String::from);
         let caller = Caller { identity: identity?, address: Some(address), session, asker: None };
+        if let Some(call) = PlainCall::read(&head, &body, &self.hosts)
+            && call.only_reads(&self.handler, &caller)
+        {
+            let answer = call.answer(&self.handler, caller).await;
+            return answer.ok_or(Refusal::Unavailable("The reply could not be written."));
+        }
         let admission = Arc::new(Admission { caller, new_session: Default::default() });
         head.extensions.insert(Arc::clone(&admission));
-        let mut response = self.service.handle(Request::from_parts(head, Body::from(body))).await;
+        // Boxed, so that its size is not copied about for the requests that never get here.
+        let handling = Box::pin(self.service.handle(Request::from_parts(head, Body::from(body))));
+        let mut response = handling.await;
         if let Some(Ok(session)) = admission.new_session.get().map(HeaderValue::try_from) {
             response.headers_mut().insert(SESSION_HEADER, session);
         }

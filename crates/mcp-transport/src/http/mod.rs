@@ -6,6 +6,7 @@ mod endpoint;
 mod oauth;
 mod rates;
 mod refusal;
+mod shortcut;
 
 use std::{io, sync::Arc};
 

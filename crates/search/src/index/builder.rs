@@ -87,7 +87,7 @@ impl IndexBuilder {
     pub fn finish(mut self) -> Result<Index, IndexError> {
         self.writer.commit()?;
         self.writer.wait_merging_threads()?;
-        let vocabulary = self.words.into_vocabulary(self.listings.rows.len());
+        let vocabulary = self.words.into_vocabulary();
         let tables = Tables { listings: self.listings, vocabulary };
         if let Some(folder) = &self.folder {
             let bytes = postcard::to_stdvec(&tables).map_err(io::Error::other)?;
@@ -123,7 +123,9 @@ impl IndexBuilder {
                     .for_each(|term| terms.add(Field::Measures, &term));
             }
             if field != Field::Attributes {
-                self.words.count(&tokens, field.is_strong());
+                for (token, stem) in tokens.iter().zip(&stems) {
+                    self.words.count(token, stem, field.is_strong());
+                }
             }
             let mentions = reading.mentions(&tokens, &stems);
             Name { tokens, mentions }

@@ -3,9 +3,11 @@
 
 use std::{io, sync::Arc};
 
+use smallvec::SmallVec;
 use tantivy::{
     InvertedIndexReader, ReloadPolicy,
     fieldnorm::FieldNormReader,
+    postings::TermInfo,
     schema::{FAST, IndexRecordOption, Schema, TextFieldIndexing, TextOptions},
 };
 
@@ -164,23 +166,67 @@ impl Keywords {
         terms.into_iter().any(|terms| matches!(terms.term_ord(term), Ok(Some(_))))
     }
 
-    /// Calls `visit` with the place of each product that has `term`, and its weighted frequency.
+    /// Where `term` stands in `field`, if it does.
+    pub(crate) fn find(&self, field: Field, term: &str) -> io::Result<Option<Postings<'_>>> {
+        let mut parts = SmallVec::new();
+        for segment in &self.segments {
+            parts.extend(
+                segment.fields[field as usize].0.terms().get(term)?.map(|info| (segment, info)),
+            );
+        }
+        let weights = &self.occurrence_weights[field as usize];
+        Ok((!parts.is_empty()).then_some(Postings { field, weights, parts }))
+    }
+
+    /// Calls `visit` with the place of each product that has `term`.
     pub(crate) fn each(
         &self,
         field: Field,
         term: &str,
-        mut visit: impl FnMut(u32, f32),
+        mut visit: impl FnMut(u32),
     ) -> io::Result<()> {
-        let weights = &self.occurrence_weights[field as usize];
-        for segment in &self.segments {
-            let (inverted, lengths) = &segment.fields[field as usize];
-            let Some(info) = inverted.terms().get(term)? else { continue };
+        self.find(field, term)?.map_or(Ok(()), |postings| postings.each(|place, _| visit(place)))
+    }
+}
+
+/// The products that have one term in one field.
+pub(crate) struct Postings<'a> {
+    pub(crate) field: Field,
+    weights: &'a [f32; 256],
+    parts: SmallVec<[(&'a Segment, TermInfo); 1]>,
+}
+
+/// How often a product has a term. It is weighed only if asked, since most products are passed over.
+pub(crate) struct Frequency<'a> {
+    count: u32,
+    document: u32,
+    lengths: &'a FieldNormReader,
+    weights: &'a [f32; 256],
+}
+
+impl Frequency<'_> {
+    pub(crate) fn weighted(&self) -> f32 {
+        self.count as f32 * self.weights[usize::from(self.lengths.fieldnorm_id(self.document))]
+    }
+}
+
+impl Postings<'_> {
+    pub(crate) fn len(&self) -> u32 {
+        self.parts.iter().map(|(_, info)| info.doc_freq).sum()
+    }
+
+    /// Calls `visit` with the place of each product.
+    pub(crate) fn each(&self, mut visit: impl FnMut(u32, Frequency<'_>)) -> io::Result<()> {
+        for (segment, info) in &self.parts {
+            let (inverted, lengths) = &segment.fields[self.field as usize];
             let mut block =
-                inverted.read_block_postings_from_terminfo(&info, IndexRecordOption::WithFreqs)?;
+                inverted.read_block_postings_from_terminfo(info, IndexRecordOption::WithFreqs)?;
             while !block.docs().is_empty() {
-                for (&doc, &frequency) in block.docs().iter().zip(block.freqs()) {
-                    let weight = weights[usize::from(lengths.fieldnorm_id(doc))];
-                    visit(segment.first_place + doc, frequency as f32 * weight);
+                for (&document, &count) in block.docs().iter().zip(block.freqs()) {
+                    visit(
+                        segment.first_place + document,
+                        Frequency { count, document, lengths, weights: self.weights },
+                    );
                 }
                 block.advance();
             }

@@ -1,6 +1,8 @@
 //! What filters, sorts, facets and replies need of each product, held in memory. Values that
 //! repeat are kept once, and named by their place.
 
+use std::collections::BTreeSet;
+
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 use shopwright_domain::{Currency, Money, Product, ProductId, Stock, StoreId, VariantId, text};
@@ -18,6 +20,8 @@ const SUMMARY_CHARS: usize = 160;
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Listings {
     pub(crate) rows: Vec<Listing>,
+    /// In the order of the rows.
+    pub(crate) details: Vec<Details>,
     pub(crate) stores: IndexSet<StoreId>,
     pub(crate) currencies: IndexSet<Currency>,
     pub(crate) brands: IndexSet<String>,
@@ -26,21 +30,36 @@ pub(crate) struct Listings {
     pub(crate) category_sizes: IndexMap<(u32, u32), u32>,
     /// By name, value, and the system of the product's sizes.
     pub(crate) options: IndexMap<(String, String, Option<String>), OptionValue>,
+    /// Each combination of options that some product has.
+    option_sets: IndexSet<Box<[u32]>>,
     /// How many pictures each `scheme://host` has.
     pub(crate) image_origins: IndexMap<String, u32>,
     /// Each way in which some store's text is read.
     pub(crate) readings: Vec<Reading>,
 }
 
+/// What is read of every candidate. It is small, so that many stay in the CPU's cache.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Listing {
-    pub(crate) id: ProductId,
     pub(crate) store: u32,
     pub(crate) currency: u32,
     pub(crate) brand: Option<u32>,
     pub(crate) category: Option<u32>,
-    pub(crate) rating: Option<f32>,
+    /// 0 if it has none.
+    pub(crate) rating: f32,
     pub(crate) nature: Nature,
+    option_set: u32,
+    /// The offer that it is shown by when nothing limits the choice, with its price and stock.
+    pub(crate) usual_offer: u32,
+    pub(crate) usual_price: i64,
+    pub(crate) usual_stock: Stock,
+}
+
+/// What is read only of the hits, and under limits.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Details {
+    pub(crate) id: ProductId,
+    pub(crate) rating: Option<f32>,
     /// Colours and sizes that hold for every offer, as options.
     pub(crate) traits: SmallVec<[u32; 4]>,
     /// Most products have one, and a filter that reads it in place saves a cache miss.
@@ -76,6 +95,11 @@ pub(crate) struct Offer {
     pub(crate) former_price: i64,
     pub(crate) stock: Stock,
     pub(crate) options: Box<[u32]>,
+}
+
+/// A product is shown by its least offer in this order: in stock, priced, cheapest.
+pub(crate) fn offer_order(in_stock: bool, price: i64) -> impl Ord {
+    (!in_stock, price == 0, price)
 }
 
 /// What an option's value means.
@@ -122,22 +146,36 @@ impl Listings {
                 .collect(),
         });
         let offers: SmallVec<[Offer; 1]> = offers.collect();
-        let listing = Listing {
-            id: product.id(),
+        let traits = self.traits(product, title, &offers, reading);
+        let options = offers.iter().flat_map(|offer| &offer.options).chain(&traits).copied();
+        let option_set =
+            self.option_sets.insert_full(BTreeSet::from_iter(options).into_iter().collect()).0;
+        let usual = offers
+            .iter()
+            .zip(0..)
+            .min_by_key(|(offer, _)| offer_order(offer.stock.any(), offer.price));
+        self.rows.push(Listing {
             store,
             currency: self.currencies.insert_full(product.currency).0 as u32,
             brand: product.brand.clone().map(|brand| self.brands.insert_full(brand).0 as u32),
             category,
-            rating: product.rating,
+            rating: product.rating.unwrap_or(0.0),
             nature,
-            traits: self.traits(product, title, &offers, reading),
+            option_set: option_set as u32,
+            usual_offer: usual.map_or(0, |(_, number)| number),
+            usual_price: usual.map_or(0, |(offer, _)| offer.price),
+            usual_stock: usual.map_or(Stock::Units(0), |(offer, _)| offer.stock),
+        });
+        self.details.push(Details {
+            id,
+            rating: product.rating,
+            traits,
             offers,
             source_id: product.source_id.as_str().into(),
             title: product.title.as_str().into(),
             summary: text::line(&product.description, SUMMARY_CHARS).into(),
             image: product.images.first().map(|image| image.as_str().into()),
-        };
-        self.rows.push(listing);
+        });
     }
 
     /// Where the variants leave colour or size open, the attributes and the title tell. Failing
@@ -225,18 +263,19 @@ impl Listings {
         place
     }
 
-    /// The options of every offer of `listing`, and its traits. Some repeat.
-    pub(crate) fn options_of<'a>(listing: &'a Listing) -> impl Iterator<Item = u32> + 'a {
-        listing.offers.iter().flat_map(|offer| &offer.options).chain(&listing.traits).copied()
+    /// The options of every offer of `listing`, and its traits.
+    pub(crate) fn options_of(&self, listing: &Listing) -> impl Iterator<Item = u32> {
+        self.option_sets[listing.option_set as usize].iter().copied()
     }
 
     /// What a product's vector is made from. Prices and stock have no part in it.
-    pub(super) fn text_of(&self, listing: &Listing) -> String {
+    pub(super) fn text_of(&self, place: usize) -> String {
+        let (listing, Details { title, summary, .. }) = (&self.rows[place], &self.details[place]);
         let brand = listing.brand.map(|brand| self.brands[brand as usize].as_str());
-        let brand = brand.filter(|brand| !listing.title.contains(brand));
-        let name = brand.into_iter().chain([&*listing.title]).collect::<Vec<_>>().join(" ");
+        let brand = brand.filter(|brand| !title.contains(brand));
+        let name = brand.into_iter().chain([&**title]).collect::<Vec<_>>().join(" ");
         let category = listing.category.map(|place| self.categories[place as usize].join(", "));
-        let parts = [&name, category.as_deref().unwrap_or_default(), &listing.summary];
+        let parts = [&name, category.as_deref().unwrap_or_default(), summary];
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(". ")
     }
 }

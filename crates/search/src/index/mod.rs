@@ -15,9 +15,9 @@ use xxhash_rust::xxh3::Xxh3;
 
 pub use self::builder::IndexBuilder;
 pub(crate) use self::{
-    keywords::{Field, Keywords, fact_term, own_kind_term, pair_term},
+    keywords::{Field, Keywords, Postings, fact_term, own_kind_term, pair_term},
     kinds::{Name, classify},
-    listings::{Listing, Listings, Nature, Offer, OptionValue},
+    listings::{Details, Listing, Listings, Nature, Offer, OptionValue, offer_order},
     vocabulary::Vocabulary,
 };
 use crate::{
@@ -27,7 +27,7 @@ use crate::{
 };
 
 /// Raise it when what is indexed, or how, changes.
-const LAYOUT: &str = "3";
+const LAYOUT: &str = "4";
 const TABLES_FILE: &str = "tables.bin";
 
 /// A searchable catalog. To change it, build another.
@@ -134,10 +134,10 @@ impl Index {
 
     /// How many texts [`Vectors`](crate::Vectors) has places for.
     pub fn text_count(&self) -> usize {
-        self.len() + self.vocabulary.embedded().len()
+        self.len() + self.vocabulary.embedded_count()
     }
 
-    /// The texts to embed: one for each product, then the catalog's common words. With those, most
+    /// The texts to embed: one for each product, then the words of their names. With those, most
     /// queries get their vector without running the encoder.
     pub fn texts(&self) -> impl Iterator<Item = String> {
         (0..self.text_count()).map(|place| self.text(place))
@@ -145,9 +145,9 @@ impl Index {
 
     /// The text at `place` among [`Self::texts`]; empty past their end.
     pub fn text(&self, place: usize) -> String {
-        match self.listings.rows.get(place) {
-            Some(listing) => self.listings.text_of(listing),
-            None => self.vocabulary.embedded().get(place - self.len()).cloned().unwrap_or_default(),
+        match place.checked_sub(self.len()) {
+            None => self.listings.text_of(place),
+            Some(word) => self.vocabulary.embedded_word(word).unwrap_or_default().into(),
         }
     }
 }

@@ -1,29 +1,30 @@
 //! The catalog's words as written: what typos are corrected to, and what gets a vector of its own.
 
+use std::cmp::Reverse;
+
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{language::LEXICON, token::Token};
 
-/// In a large catalog, rarer words are mostly model names, which mean nothing to the encoder.
-const EMBEDDED_FROM_USES: u32 = 3;
-const LARGE_CATALOG: usize = 2_000;
+const SHORTEST_TYPO: u32 = 4;
+const COMMON_FROM_USES: u32 = 5;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Vocabulary {
     /// By length.
     spellings: Vec<Spelling>,
-    /// In alphabetical order.
-    embedded: Vec<String>,
+    /// Each stem in the products' names with its commonest spelling, in the order of the stems.
+    embedded: Vec<(Box<str>, Box<str>)>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Spelling {
-    length: usize,
+    length: u32,
     /// A bit for each letter, to pass over most words without comparing them.
     letters: u64,
     uses: u32,
-    word: String,
+    word: Box<str>,
 }
 
 #[derive(Default)]
@@ -31,37 +32,42 @@ pub(super) struct WordCounts(HashMap<String, Uses>);
 
 #[derive(Default)]
 struct Uses {
+    stem: Box<str>,
     strong: u32,
     all: u32,
 }
 
 impl WordCounts {
-    pub(super) fn count(&mut self, tokens: &[Token], is_strong: bool) {
-        for token in tokens.iter().filter(|token| token.text.chars().all(char::is_alphabetic)) {
+    pub(super) fn count(&mut self, token: &Token, stem: &str, is_strong: bool) {
+        if token.text.chars().all(char::is_alphabetic) {
             let uses = match self.0.get_mut(&token.text) {
                 Some(uses) => uses,
-                None => self.0.entry(token.text.clone()).or_default(),
+                None => {
+                    let new = Uses { stem: stem.into(), ..Uses::default() };
+                    self.0.entry(token.text.clone()).or_insert(new)
+                }
             };
             uses.all += 1;
             uses.strong += u32::from(is_strong);
         }
     }
 
-    pub(super) fn into_vocabulary(mut self, products: usize) -> Vocabulary {
-        let from_uses = if products < LARGE_CATALOG { 1 } else { EMBEDDED_FROM_USES };
-        let common =
-            self.0.iter().filter(|(word, uses)| uses.strong >= from_uses && word.len() > 1);
-        let mut embedded: Vec<String> = common.map(|(word, _)| word.clone()).collect();
-        embedded.sort_unstable();
+    pub(super) fn into_vocabulary(mut self) -> Vocabulary {
+        let named = self.0.iter().filter(|(word, uses)| uses.strong > 0 && word.len() > 1);
+        let mut named = Vec::from_iter(named);
+        named.sort_unstable_by_key(|(word, uses)| (&uses.stem, Reverse(uses.strong), *word));
+        named.dedup_by_key(|(_, uses)| &uses.stem);
+        let embedded = named.iter().map(|(word, uses)| (uses.stem.clone(), word.as_str().into()));
+        let embedded = embedded.collect();
         // A misspelled synonym should still find its concept.
         for word in LEXICON.languages.iter().flat_map(|language| language.words()) {
             self.0.entry(word.to_owned()).or_default();
         }
         let spelling = |(word, uses): (String, Uses)| Spelling {
-            length: word.chars().count(),
+            length: word.chars().count() as u32,
             letters: letters(&word),
             uses: uses.all,
-            word,
+            word: word.into(),
         };
         let mut spellings: Vec<Spelling> = self.0.into_iter().map(spelling).collect();
         spellings.sort_unstable_by(|a, b| (a.length, &a.word).cmp(&(b.length, &b.word)));
@@ -74,35 +80,72 @@ fn letters(word: &str) -> u64 {
 }
 
 impl Vocabulary {
-    pub(crate) fn embedded(&self) -> &[String] {
-        &self.embedded
+    pub(crate) fn embedded_count(&self) -> usize {
+        self.embedded.len()
     }
 
-    /// The word that `typo` most likely stands for. People seldom get the first letter wrong, and
-    /// changing one letter of a short word mostly gives another real word.
-    pub(crate) fn correct(&self, typo: &str) -> Option<&str> {
-        let (length, own_letters, first) =
-            (typo.chars().count(), letters(typo), typo.chars().next()?);
-        let max_edits = match length {
-            0..4 => return None,
-            4..8 => 1,
-            8.. => 2,
-        };
-        let start =
-            self.spellings.partition_point(|known| known.length + max_edits < length.max(5));
-        let near =
-            self.spellings[start..].iter().take_while(|known| known.length <= length + max_edits);
-        near.filter(|known| (known.letters ^ own_letters).count_ones() as usize <= 2 * max_edits)
-            .filter(|known| known.word.starts_with(first))
-            .filter(|known| length > 5 || known.length != length || known.letters == own_letters)
-            .map(|known| (strsim::osa_distance(typo, &known.word), known))
-            // What the catalog itself never says is a less likely meaning.
-            .filter(|(edits, known)| {
-                *edits <= if known.uses > 0 { max_edits } else { usize::from(length >= 7) }
-            })
-            .min_by_key(|(edits, known)| {
-                (*edits, known.letters != own_letters, std::cmp::Reverse(known.uses))
-            })
-            .map(|(_, known)| known.word.as_str())
+    pub(crate) fn embedded_word(&self, place: usize) -> Option<&str> {
+        self.embedded.get(place).map(|(_, word)| &**word)
     }
+
+    pub(crate) fn embedded_place(&self, stem: &str) -> Option<usize> {
+        self.embedded.binary_search_by(|(own, _)| (**own).cmp(stem)).ok()
+    }
+
+    /// The words that `typo` may stand for, the likeliest first. People seldom get the first letter
+    /// wrong, and changing one letter of a short word mostly gives another real word.
+    pub(crate) fn likely(&self, typo: &str) -> Vec<&str> {
+        let (length, own_letters) = (typo.chars().count() as u32, letters(typo));
+        let max_edits = if length < 8 { 1 } else { 2 };
+        self.near(typo, max_edits, |known| {
+            // What the catalog itself never says is a less likely meaning.
+            let allowed = if known.uses > 0 { max_edits } else { u32::from(length >= 7) };
+            let is_plausible = is_same_start(typo, &known.word)
+                && known.length + max_edits >= 5
+                && (length > 5 || known.length != length || known.letters == own_letters);
+            if is_plausible { allowed } else { 0 }
+        })
+    }
+
+    /// The common words that `typo` may stand for if something else speaks for one.
+    pub(crate) fn possible(&self, typo: &str) -> Vec<&str> {
+        let max_edits = if typo.chars().count() < 5 { 1 } else { 2 };
+        self.near(typo, max_edits, |known| match known.uses {
+            0..COMMON_FROM_USES => 0,
+            _ if is_same_start(typo, &known.word) => max_edits,
+            _ => 1,
+        })
+    }
+
+    fn near(
+        &self,
+        typo: &str,
+        max_edits: u32,
+        allowed_edits: impl Fn(&Spelling) -> u32,
+    ) -> Vec<&str> {
+        let (length, own_letters) = (typo.chars().count() as u32, letters(typo));
+        let start = self.spellings.partition_point(|known| known.length + max_edits < length);
+        let end = self.spellings.partition_point(|known| known.length <= length + max_edits);
+        let mut near = Vec::new();
+        for known in self.spellings[start..end].iter().filter(|_| length >= SHORTEST_TYPO) {
+            // An edit changes two of the letters at most.
+            let fewest = (known.letters ^ own_letters)
+                .count_ones()
+                .div_ceil(2)
+                .max(known.length.abs_diff(length))
+                .max(1);
+            if fewest <= max_edits && fewest <= allowed_edits(known) {
+                let edits = strsim::osa_distance(typo, &known.word) as u32;
+                near.extend((edits <= allowed_edits(known)).then_some((edits, known)));
+            }
+        }
+        near.sort_by_key(|(edits, known)| {
+            (*edits, known.letters != own_letters, Reverse(known.uses))
+        });
+        near.into_iter().map(|(_, known)| &*known.word).collect()
+    }
+}
+
+fn is_same_start(one: &str, other: &str) -> bool {
+    one.chars().next() == other.chars().next()
 }

@@ -3,98 +3,110 @@
 
 use super::{
     matching::{Candidate, Matches},
-    scope::Scope,
     understanding::Query,
 };
-use crate::{Index, Match, Meaning, index::Nature, intent::Part, vectors::Probe};
+use crate::{Index, Match, index::Nature, intent::Part};
 
 /// In a large catalog, a product or two can have all the words by chance. So with fewer full
 /// matches than one in this many products, close ones are admitted too.
 const PRODUCTS_PER_EXPECTED_HIT: usize = 150;
 const MOST_EXPECTED_HITS: usize = 10;
-/// The most products that are found by meaning alone.
-const MAX_BY_MEANING: usize = 50;
-/// They are at most this much less similar than the best.
-const MEANING_SPREAD: f32 = 0.12;
-/// A sentence is less like any one product than a name is, so each further word lowers the bar.
-const ALLOWANCE_PER_WORD: f32 = 0.025;
-/// Having all the words counts as this much similarity, and some of them as their share of it.
-const WORDS_AS_SIMILARITY: f32 = 0.3;
-/// Once keywords have proved weak, their score does little more than break ties.
-const WEAK_KEYWORD_WEIGHT: f32 = 0.05;
-/// A query that names a kind of product wants this much more similarity from products
-/// whose kind is not known.
-const OTHER_KIND_MARGIN: f32 = 0.15;
+/// A noun that fewer than one in this many products have may mean something else in them.
+const PRODUCTS_PER_CHANCE_MATCH: usize = 1_000;
 
-/// Keeps the candidates that answer the query, and adds those that its vector finds. Returns
-/// whether the keywords were too weak to decide.
-pub(super) fn admit(
-    index: &Index,
-    query: &Query<'_>,
-    scope: &Scope,
-    matches: &mut Matches,
-    meaning: Option<Meaning<'_>>,
-) -> bool {
-    if query.parsed.words.is_empty() {
-        return false;
-    }
+/// What the words alone show about the candidates, the most certain first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Evidence {
+    /// They answer the query.
+    Firm,
+    /// They have its one word, but none is known to be the thing that it names.
+    Namesakes,
+    /// They are of the kind sought, and the rest of the query is in another language.
+    Untranslated,
+    /// They are of the kind sought, but so few of a large catalog that it may be another sense.
+    RareKind,
+    /// They share a word or two with it, if there are any.
+    Stray,
+}
+
+/// Keeps the candidates that may answer the query.
+pub(super) fn admit(judge: &Judge<'_>, query: &Query<'_>, matches: &mut Matches) -> Evidence {
     let Matches { candidates, required, unknown, .. } = matches;
-    let judge = Judge {
-        index,
-        required: *required,
-        head: query.head_words(),
-        noun: query.head_nouns(),
-        brands: query.words_where(|word| word.part == Part::Brand),
-    };
-    for candidate in candidates.iter_mut().filter(|c| c.words & *required == *required) {
-        candidate.matched = candidate.matched.min(Match::AllWords);
+    if query.parsed.words.is_empty() {
+        return Evidence::Firm;
     }
-    if candidates.iter().any(|candidate| judge.is_convincing(candidate)) {
+    let mut is_any_convincing = false;
+    for candidate in candidates.iter_mut() {
+        if candidate.words & *required == *required {
+            candidate.matched = candidate.matched.min(Match::AllWords);
+        }
+        is_any_convincing = is_any_convincing || judge.is_convincing(candidate);
+    }
+    if is_any_convincing {
         judge.keep_full_matches(candidates);
-        return false;
+        let is_it = |c: &Candidate| c.is_kind || c.matched == Match::Code;
+        let is_sold = judge.head == 0
+            || required.count_ones() > 1
+            || judge.are_common(candidates)
+            || candidates.iter().any(is_it);
+        return if is_sold { Evidence::Firm } else { Evidence::Namesakes };
     }
-    candidates.retain(|candidate| candidate.words & judge.brands == judge.brands);
+    if judge.brands != 0 {
+        candidates.retain(|candidate| candidate.words & judge.brands == judge.brands);
+    }
     let has_close = judge.keep_close_matches(candidates);
     // An unknown word is mostly a model's name, but across languages it may only be untranslated.
-    if has_close && (*unknown & *required == 0 || !query.is_foreign_to_some_store(index)) {
-        return false;
-    }
-    match meaning.and_then(|meaning| Some((meaning, Probe::new(meaning.query?)))) {
-        Some((meaning, probe)) => {
-            let similarity =
-                |place: u32| meaning.vectors.similarity(place as usize, &probe).unwrap_or(0.0);
-            judge.score_by_meaning(candidates, similarity);
-            if !has_close {
-                judge.keep_similar(candidates, scope, similarity, meaning.min_similarity);
-            }
+    let is_read_whole = *unknown & *required == 0 || !query.is_foreign_to_some_store(judge.index);
+    let has_two = |c: &Candidate| (c.strong & *required).count_ones() > 1;
+    if has_close {
+        match (is_read_whole, judge.are_common(candidates)) {
+            (true, true) => Evidence::Firm,
+            (true, false) if candidates.iter().any(has_two) => Evidence::Firm,
+            (false, true) => Evidence::Untranslated,
+            (_, false) => Evidence::RareKind,
         }
-        None if has_close => {}
-        None => candidates.retain(|candidate| judge.is_plausible(candidate)),
+    } else if is_read_whole && candidates.iter().any(|c| judge.has_half(c)) {
+        candidates.retain(|c| judge.has_half(c));
+        Evidence::Firm
+    } else {
+        Evidence::Stray
     }
-    true
 }
 
 /// Weighs candidates against sets of the query's words, as bits.
-struct Judge<'a> {
-    index: &'a Index,
-    required: u32,
+pub(super) struct Judge<'a> {
+    pub(super) index: &'a Index,
+    pub(super) required: u32,
     /// What names the thing sought; 0 if the lexicon does not know it.
-    head: u32,
+    pub(super) head: u32,
     noun: u32,
-    brands: u32,
+    /// The required words that mean something by themselves.
+    pub(super) plain: u32,
+    pub(super) brands: u32,
 }
 
-pub(super) fn is_full(candidate: &Candidate) -> bool {
-    candidate.matched <= Match::AllWords
-}
+impl<'a> Judge<'a> {
+    pub(super) fn new(index: &'a Index, query: &Query<'_>, required: u32) -> Self {
+        Self {
+            index,
+            required,
+            head: query.head_words(),
+            noun: query.head_nouns(),
+            plain: query.plain_words() & required,
+            brands: query.words_where(|word| word.part == Part::Brand),
+        }
+    }
 
-impl Judge<'_> {
-    fn share(&self, words: u32) -> f32 {
+    pub(super) fn share(&self, words: u32) -> f32 {
         (words & self.required).count_ones() as f32 / self.required.count_ones().max(1) as f32
     }
 
+    fn are_common(&self, candidates: &[Candidate]) -> bool {
+        candidates.len() * PRODUCTS_PER_CHANCE_MATCH >= self.index.len()
+    }
+
     /// Nothing shows the product to be another kind of thing than the one sought.
-    fn may_be_it(&self, place: u32) -> bool {
+    pub(super) fn may_be_it(&self, place: u32) -> bool {
         self.head == 0 || self.index.listings.rows[place as usize].nature.is_open()
     }
 
@@ -123,8 +135,16 @@ impl Judge<'_> {
         }
     }
 
+    /// Its names have half of the query, and not just the numbers.
+    fn has_half(&self, candidate: &Candidate) -> bool {
+        self.share(candidate.strong) >= 0.5
+            && (candidate.strong & self.plain).count_ones() >= self.plain.count_ones().min(2)
+            && candidate.words & self.noun == self.noun
+            && self.may_be_it(candidate.place)
+    }
+
     /// All that can be said for a weak match without vectors.
-    fn is_plausible(&self, candidate: &Candidate) -> bool {
+    pub(super) fn is_plausible(&self, candidate: &Candidate) -> bool {
         let has_enough = self.share(candidate.words) >= 0.5
             && (candidate.words & self.required).count_ones() > 1;
         self.may_be_it(candidate.place) && (is_full(candidate) || (self.head == 0 && has_enough))
@@ -160,66 +180,10 @@ impl Judge<'_> {
         candidates.iter_mut().filter(|c| c.is_of_wider_kind).for_each(|c| c.words |= self.head);
         true
     }
-
-    fn score_by_meaning(&self, candidates: &mut [Candidate], similarity: impl Fn(u32) -> f32) {
-        let best = candidates.iter().map(|c| c.score).fold(f32::MIN_POSITIVE, f32::max);
-        for candidate in candidates {
-            candidate.score = similarity(candidate.place)
-                + WORDS_AS_SIMILARITY * self.share(candidate.words).powi(2)
-                + WEAK_KEYWORD_WEIGHT * candidate.score / best;
-        }
-    }
-
-    /// A tennis net is very like a tennis racket, so a product of another known kind is never kept.
-    fn keep_similar(
-        &self,
-        candidates: &mut Vec<Candidate>,
-        scope: &Scope,
-        similarity: impl Fn(u32) -> f32,
-        min_similarity: f32,
-    ) {
-        let floor = match self.head {
-            0 => {
-                min_similarity
-                    - ALLOWANCE_PER_WORD * (self.required.count_ones().clamp(1, 4) - 1) as f32
-            }
-            _ => min_similarity + OTHER_KIND_MARGIN,
-        };
-        candidates.retain(|c| {
-            (self.head == 0 && is_full(c))
-                || ((self.may_be_it(c.place) || c.is_of_wider_kind)
-                    && c.score >= floor + WEAK_KEYWORD_WEIGHT)
-        });
-        if self.brands == 0 {
-            let places = (0..self.index.len() as u32)
-                .filter(|place| self.may_be_it(*place) && scope.contains(self.index, *place));
-            add_nearest(candidates, places.map(|place| (similarity(place), place)), floor);
-        }
-    }
 }
 
-/// Another order than relevance would mix the loosest matches by meaning in with the best.
-pub(super) fn keep_most_similar(candidates: &mut Vec<Candidate>) {
-    let best = candidates.iter().map(|candidate| candidate.score).fold(0.0, f32::max);
-    candidates.retain(|candidate| candidate.score >= best - MEANING_SPREAD);
-}
-
-fn add_nearest(
-    candidates: &mut Vec<Candidate>,
-    similarities: impl Iterator<Item = (f32, u32)>,
-    floor: f32,
-) {
-    let mut nearest: Vec<(f32, u32)> =
-        similarities.filter(|(similarity, _)| *similarity >= floor).collect();
-    nearest.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-    let floor = nearest.first().map_or(floor, |best| best.0 - MEANING_SPREAD);
-    for (score, place) in
-        nearest.into_iter().take(MAX_BY_MEANING).take_while(|near| near.0 >= floor)
-    {
-        if !candidates.iter().any(|candidate| candidate.place == place) {
-            candidates.push(Candidate { score, ..Candidate::new(place, Match::Meaning) });
-        }
-    }
+pub(super) fn is_full(candidate: &Candidate) -> bool {
+    candidate.matched <= Match::AllWords
 }
 
 /// A sort or a price bound would bring whatever is cheapest to the top, however loosely it fits.

@@ -14,30 +14,27 @@ const MAX_VALUES: usize = 20;
 
 /// Counts by place in a table, and remembers which places it has met.
 struct Counter {
-    /// Each place's count, and the last hit that added to it.
-    counts: Vec<(u32, u32)>,
+    counts: Vec<u32>,
     met: Vec<usize>,
 }
 
 impl Counter {
     fn new(places: usize) -> Self {
-        Self { counts: vec![(0, 0); places], met: Vec::new() }
+        Self { counts: vec![0; places], met: Vec::new() }
     }
 
-    /// One hit counts once for a value, however many of its variants have it.
-    fn add(&mut self, place: u32, hit: u32) {
-        let (count, last_hit) = &mut self.counts[place as usize];
+    fn add(&mut self, place: u32) {
+        let count = &mut self.counts[place as usize];
         if *count == 0 {
             self.met.push(place as usize);
         }
-        *count += u32::from(*last_hit != hit);
-        *last_hit = hit;
+        *count += 1;
     }
 
     /// The most common first.
     fn ranked(mut self) -> impl Iterator<Item = (usize, u32)> {
-        self.met.sort_unstable_by_key(|place| (Reverse(self.counts[*place].0), *place));
-        self.met.into_iter().map(move |place| (place, self.counts[place].0))
+        self.met.sort_unstable_by_key(|place| (Reverse(self.counts[*place]), *place));
+        self.met.into_iter().map(move |place| (place, self.counts[place]))
     }
 
     fn into_facet(self, name: &str, value: impl Fn(usize) -> String) -> Facet {
@@ -50,11 +47,11 @@ pub(super) fn count<'a>(tables: &Listings, hits: impl Iterator<Item = &'a Listin
     let [mut stores, mut categories, mut brands, mut options] =
         [tables.stores.len(), tables.categories.len(), tables.brands.len(), tables.options.len()]
             .map(Counter::new);
-    for (listing, hit) in hits.zip(1..) {
-        stores.add(listing.store, hit);
-        listing.category.into_iter().for_each(|category| categories.add(category, hit));
-        listing.brand.into_iter().for_each(|brand| brands.add(brand, hit));
-        Listings::options_of(listing).for_each(|option| options.add(option, hit));
+    for listing in hits {
+        stores.add(listing.store);
+        listing.category.into_iter().for_each(|category| categories.add(category));
+        listing.brand.into_iter().for_each(|brand| brands.add(brand));
+        tables.options_of(listing).for_each(|option| options.add(option));
     }
     let mut by_name: IndexMap<&str, Vec<(String, u32)>> = IndexMap::new();
     for (place, count) in options.ranked() {

@@ -1,11 +1,8 @@
 //! The limits that a request states. All must hold on one and the same variant.
 
-use std::{
-    collections::{HashMap, HashSet},
-    io,
-    ops::RangeInclusive,
-};
+use std::{collections::HashMap, io, ops::RangeInclusive};
 
+use foldhash::HashSet;
 use indexmap::IndexMap;
 use rust_decimal::{Decimal, prelude::ToPrimitive};
 use shopwright_domain::{Attributes, Currency, VariantId};
@@ -13,7 +10,7 @@ use shopwright_domain::{Attributes, Currency, VariantId};
 use super::understanding::Query;
 use crate::{
     Index, Limit, Request,
-    index::{Field, Listing, Listings, Offer, OptionValue, fact_term, pair_term},
+    index::{Details, Field, Offer, OptionValue, fact_term, offer_order, pair_term},
     intent::{Catalog, Excluded, PriceBounds},
     language::{Colors, Reading},
     options::{Size, Topic, color_named},
@@ -23,6 +20,8 @@ use crate::{
 pub(super) struct Limits<'a> {
     index: &'a Index,
     reserved: &'a HashMap<VariantId, u32>,
+    /// No variant has more units reserved, so a larger stock needs no look-up.
+    most_reserved: u32,
     pub(super) price: PriceBounds,
     /// The prices allowed in each of the index's currencies, in minor units; empty if all are.
     price_ranges: Vec<Option<RangeInclusive<i64>>>,
@@ -47,7 +46,7 @@ struct Wanted {
 /// The variant that a product is shown by.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Fit {
-    pub(super) offer: usize,
+    pub(super) offer: u32,
     /// In minor units; 0 is "price on request".
     pub(super) price: i64,
     pub(super) in_stock: bool,
@@ -84,12 +83,13 @@ impl<'a> Limits<'a> {
         let mut limits = Self {
             index,
             reserved,
+            most_reserved: reserved.values().copied().max().unwrap_or(0),
             price,
             price_ranges: currencies.map(|currency| price_range(price, *currency)).collect(),
             in_stock: request.in_stock || parsed.in_stock,
             wanted: Vec::new(),
             excluded_colors: 0,
-            excluded_products: HashSet::new(),
+            excluded_products: HashSet::default(),
         };
         if parsed.colors != 0 {
             limits.want("color", Topic::Color, |_, option| option.colors & parsed.colors != 0);
@@ -125,7 +125,7 @@ impl<'a> Limits<'a> {
             name: name.into(),
             topic,
             options: options.collect(),
-            products: HashSet::new(),
+            products: HashSet::default(),
             only_among: None,
         });
     }
@@ -144,9 +144,9 @@ impl<'a> Limits<'a> {
 
     /// Whether the variant that `fit` names is in the usual size, and not merely unaffected by it.
     pub(super) fn has_usual_size(&self, place: u32, fit: Fit) -> bool {
-        let listing = self.listing(place);
+        let details = self.details(place);
         let usual = self.wanted.last().filter(|wanted| wanted.only_among.is_some());
-        usual.is_some_and(|usual| usual.is_on(listing, &listing.offers[fit.offer]))
+        usual.is_some_and(|usual| usual.is_on(details, &details.offers[fit.offer as usize]))
     }
 
     /// `attributes` share a name, and any of their values will do.
@@ -157,7 +157,8 @@ impl<'a> Limits<'a> {
     ) -> io::Result<()> {
         let name = &attributes[0].0;
         let topic = Topic::of(name);
-        let (mut colors, mut sizes, mut keys, mut products) = (0, vec![], vec![], HashSet::new());
+        let (mut colors, mut sizes, mut keys, mut products) =
+            (0, vec![], vec![], HashSet::default());
         for (_, value) in attributes {
             colors |= color_named(value).unwrap_or(0);
             sizes.extend(Size::of_option(Reading::of_text(value), name, value));
@@ -165,7 +166,7 @@ impl<'a> Limits<'a> {
             if let Some(fact) = fact_term(name, value) {
                 self.index
                     .keywords
-                    .each(Field::Facts, &fact, |place, _| _ = products.insert(place))?;
+                    .each(Field::Facts, &fact, |place| _ = products.insert(place))?;
             }
         }
         self.want(name, topic, |(its_name, its_value), option| {
@@ -214,7 +215,7 @@ impl<'a> Limits<'a> {
             for (field, term) in terms {
                 self.index
                     .keywords
-                    .each(field, &term, |place, _| _ = self.excluded_products.insert(place))?;
+                    .each(field, &term, |place| _ = self.excluded_products.insert(place))?;
             }
         }
         Ok(())
@@ -222,16 +223,26 @@ impl<'a> Limits<'a> {
 
     /// The cheapest variant within the limits, one in stock if there is any.
     pub(super) fn fit(&self, place: u32) -> Option<Fit> {
+        let listing = &self.index.listings.rows[place as usize];
+        let usual = Fit { offer: listing.usual_offer, price: listing.usual_price, in_stock: true };
+        let is_any_offer_fine = self.wanted.is_empty()
+            && self.excluded_colors == 0
+            && self.excluded_products.is_empty();
+        if is_any_offer_fine
+            && listing.usual_stock.less(self.most_reserved).any()
+            && self.price_gap(place, usual.price) == 0
+        {
+            return Some(usual);
+        }
         let fits = self.offers_within(place).map(|(_, fit)| fit);
-        fits.min_by_key(|fit| (!fit.in_stock, fit.price == 0, fit.price))
+        fits.min_by_key(|fit| offer_order(fit.in_stock, fit.price))
     }
 
     /// The variant that comes closest. What the shopper excluded is not offered even as a miss.
     pub(super) fn closest_miss(&self, place: u32) -> Option<Miss> {
-        let listing = self.listing(place);
         let miss = |(offer, fit): (&Offer, Fit)| {
-            let price_gap = self.price_gap(listing, offer);
-            let lacking = self.wanted.iter().filter(|wanted| !wanted.is_met(place, listing, offer));
+            let price_gap = self.price_gap(place, offer.price);
+            let lacking = self.wanted.iter().filter(|wanted| !self.meets(wanted, place, offer));
             let mut breaks: Vec<Limit> =
                 lacking.map(|wanted| Limit::Attribute(wanted.name.clone())).collect();
             breaks.extend((price_gap > 0).then_some(Limit::Price));
@@ -263,65 +274,65 @@ impl<'a> Limits<'a> {
             .collect()
     }
 
-    fn listing(&self, place: u32) -> &'a Listing {
-        &self.index.listings.rows[place as usize]
+    fn details(&self, place: u32) -> &'a Details {
+        &self.index.listings.details[place as usize]
     }
 
     /// The variants that nothing excludes.
     fn offers(&self, place: u32) -> impl Iterator<Item = (&'a Offer, Fit)> {
-        let listing = self.listing(place);
+        let details = self.details(place);
         let offers: &[Offer] =
-            if self.excluded_products.contains(&place) { &[] } else { &listing.offers };
+            if self.excluded_products.contains(&place) { &[] } else { &details.offers };
         let has_excluded_color = move |offer: &Offer| {
-            let mut options = offer.options.iter().chain(&listing.traits);
+            let mut options = offer.options.iter().chain(&details.traits);
             self.excluded_colors != 0
                 && options.any(|o| {
                     self.index.listings.options[*o as usize].colors & self.excluded_colors != 0
                 })
         };
-        offers.iter().enumerate().filter(move |(_, offer)| !has_excluded_color(offer)).map(
+        (0..).zip(offers).filter(move |(_, offer)| !has_excluded_color(offer)).map(
             |(number, offer)| {
-                let in_stock = offer
-                    .stock
-                    .less(self.reserved.get(&offer.stock_id).copied().unwrap_or(0))
-                    .any();
+                let reserved = || self.reserved.get(&offer.stock_id).copied().unwrap_or(0);
+                let in_stock = offer.stock.less(self.most_reserved).any()
+                    || offer.stock.less(reserved()).any();
                 (offer, Fit { offer: number, price: offer.price, in_stock })
             },
         )
     }
 
     fn offers_within(&self, place: u32) -> impl Iterator<Item = (&'a Offer, Fit)> {
-        let listing = self.listing(place);
         self.offers(place).filter(move |(offer, fit)| {
             (fit.in_stock || !self.in_stock)
-                && self.price_gap(listing, offer) == 0
-                && self.wanted.iter().all(|wanted| wanted.is_met(place, listing, offer))
+                && self.price_gap(place, offer.price) == 0
+                && self.wanted.iter().all(|wanted| self.meets(wanted, place, offer))
         })
     }
 
     /// How far the price lies outside the bounds. One on request is never within them.
-    fn price_gap(&self, listing: &Listing, offer: &Offer) -> u64 {
-        match self.price_ranges.get(listing.currency as usize) {
+    fn price_gap(&self, place: u32, price: i64) -> u64 {
+        match self.price_ranges.get(self.index.listings.rows[place as usize].currency as usize) {
             None => 0,
-            Some(Some(range)) if offer.price > 0 => {
-                (range.start() - offer.price).max(offer.price - range.end()).max(0).unsigned_abs()
+            Some(Some(range)) if price > 0 => {
+                (range.start() - price).max(price - range.end()).max(0).unsigned_abs()
             }
             Some(_) => u64::MAX,
         }
     }
+
+    fn meets(&self, wanted: &Wanted, place: u32, offer: &Offer) -> bool {
+        let tables = &self.index.listings;
+        let is_exempt = |among: &Vec<bool>| {
+            !tables.options_of(&tables.rows[place as usize]).any(|option| among[option as usize])
+        };
+        wanted.is_on(self.details(place), offer)
+            || wanted.products.contains(&place)
+            || wanted.only_among.as_ref().is_some_and(is_exempt)
+    }
 }
 
 impl Wanted {
-    fn is_met(&self, place: u32, listing: &Listing, offer: &Offer) -> bool {
-        let is_exempt =
-            |among: &Vec<bool>| !Listings::options_of(listing).any(|option| among[option as usize]);
-        self.is_on(listing, offer)
-            || self.products.contains(&place)
-            || self.only_among.as_ref().is_some_and(is_exempt)
-    }
-
-    fn is_on(&self, listing: &Listing, offer: &Offer) -> bool {
-        offer.options.iter().chain(&listing.traits).any(|option| self.options[*option as usize])
+    fn is_on(&self, details: &Details, offer: &Offer) -> bool {
+        offer.options.iter().chain(&details.traits).any(|option| self.options[*option as usize])
     }
 }
 

@@ -8,7 +8,7 @@ use std::io;
 use super::{scope::Scope, understanding::Query};
 use crate::{
     Index, Match,
-    index::{Field, own_kind_term, pair_term},
+    index::{Field, Postings, own_kind_term, pair_term},
     intent::{Catalog, Word},
     measure::Measure,
     token::{Gap, Token},
@@ -18,12 +18,16 @@ use crate::{
 const SATURATION: f32 = 1.0;
 /// What two query words side by side in a title add, as a share of their weight.
 const PAIR_BONUS: f32 = 0.15;
+/// A word in fewer products always makes them candidates, since that costs little.
+const COMMON_FROM: u32 = 500;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Candidate {
     /// Its place among the listings.
     pub(super) place: u32,
     pub(super) score: f32,
+    /// Of the word that is being scored.
+    pub(super) frequency: f32,
     /// A bit for each query word that it has.
     pub(super) words: u32,
     /// Those that it has in its title, brand, category or tags.
@@ -42,6 +46,7 @@ impl Candidate {
         Self {
             place,
             score: 0.0,
+            frequency: 0.0,
             words: 0,
             strong: 0,
             is_kind: false,
@@ -71,9 +76,12 @@ struct Tally {
 }
 
 impl Tally {
+    fn known(&self, place: u32) -> Option<usize> {
+        Some(self.positions.get(place as usize)?.checked_sub(1)? as usize)
+    }
+
     fn get(&mut self, place: u32) -> Option<&mut Candidate> {
-        let position = self.positions.get(place as usize)?.checked_sub(1)?;
-        self.candidates.get_mut(position as usize)
+        self.known(place).map(|position| &mut self.candidates[position])
     }
 
     fn position(&mut self, place: u32) -> usize {
@@ -88,50 +96,75 @@ impl Tally {
 
 pub(super) fn find(index: &Index, query: &Query<'_>, scope: &Scope) -> io::Result<Matches> {
     let required = query.required_words();
-    let (mut candidates, unknown) = if query.is_browsing() {
-        ((0..index.len() as u32).map(|place| Candidate::new(place, Match::AllWords)).collect(), 0)
-    } else {
-        score(index, query)?
-    };
+    let in_scope = |place: u32| scope.contains(index, place);
+    if query.is_browsing() {
+        let places = (0..index.len() as u32).filter(|place| in_scope(*place));
+        let candidates = places.map(|place| Candidate::new(place, Match::AllWords)).collect();
+        return Ok(Matches { candidates, required, unknown: 0, sizes: 0 });
+    }
+    let (mut candidates, unknown) = score(index, query, required)?;
     candidates.retain(|candidate| {
         let has_a_word = candidate.words & required != 0 || candidate.matched < Match::SomeWords;
-        has_a_word && scope.contains(index, candidate.place)
+        has_a_word && in_scope(candidate.place)
     });
     Ok(Matches { candidates, required, unknown, sizes: 0 })
 }
 
+/// A query word, and where the catalog has it.
+struct Sought<'a> {
+    number: usize,
+    postings: Vec<Postings<'a>>,
+    /// How many products have it in the field where it is commonest.
+    spread: u32,
+}
+
 /// The candidates, and the words that none has.
-fn score(index: &Index, query: &Query<'_>) -> io::Result<(Vec<Candidate>, u32)> {
-    let mut tally = Tally { positions: vec![0; index.len()], candidates: Vec::new() };
-    let (mut rarities, mut unknown) = (Vec::new(), 0);
-    let (mut frequencies, mut holders) = (Vec::new(), Vec::new());
+fn score(index: &Index, query: &Query<'_>, required: u32) -> io::Result<(Vec<Candidate>, u32)> {
+    let mut words = Vec::new();
     for (number, word) in query.parsed.words.iter().enumerate() {
-        let bit = 1 << number;
+        let mut postings = Vec::new();
         for (field, term) in terms_of(index, query, word) {
-            let strong = if field.is_strong() { bit } else { 0 };
-            index.keywords.each(field, &term, |place, frequency| {
-                let position = tally.position(place);
+            postings.extend(index.keywords.find(field, &term)?);
+        }
+        let spread = postings.iter().map(Postings::len).max().unwrap_or(0);
+        words.push(Sought { number, postings, spread });
+    }
+    let unknown =
+        words.iter().filter(|word| word.spread == 0).fold(0, |bits, word| bits | 1 << word.number);
+    let openers = openers(&mut words, required & !unknown, query.head_words());
+    words.sort_by_key(|word| openers >> word.number & 1 == 0);
+
+    let expected = words
+        .iter()
+        .filter(|word| openers >> word.number & 1 == 1)
+        .map(|word| word.spread as usize);
+    let candidates = Vec::with_capacity(expected.sum::<usize>().min(index.len()));
+    let mut tally = Tally { positions: vec![0; index.len()], candidates };
+    let (mut rarities, mut holders) = (vec![0.0; words.len()], Vec::new());
+    for Sought { number, postings, spread } in words {
+        let (bit, opens) = (1 << number, openers >> number & 1 == 1);
+        for postings in postings {
+            let strong = if postings.field.is_strong() { bit } else { 0 };
+            postings.each(|place, frequency| {
+                let position = if opens { Some(tally.position(place)) } else { tally.known(place) };
+                let Some(position) = position else { return };
                 let candidate = &mut tally.candidates[position];
-                if position == frequencies.len() {
-                    frequencies.push(0.0);
-                }
                 if candidate.words & bit == 0 {
-                    holders.push(position);
+                    holders.push(position as u32);
                 }
                 candidate.words |= bit;
                 candidate.strong |= strong;
-                frequencies[position] += frequency;
+                candidate.frequency += frequency.weighted();
             })?;
         }
-        let (with, without) = (holders.len() as f32, (index.len() - holders.len()) as f32);
-        let rarity =
-            if holders.is_empty() { 0.0 } else { (1.0 + (without + 0.5) / (with + 0.5)).ln() };
-        unknown |= if holders.is_empty() { bit } else { 0 };
+        let with = holders.len().max(spread as usize) as f32;
+        let rarity = (1.0 + (index.len() as f32 - with + 0.5) / (with + 0.5)).ln();
         for position in holders.drain(..) {
-            let frequency = std::mem::take(&mut frequencies[position]);
-            tally.candidates[position].score += rarity * frequency / (frequency + SATURATION);
+            let candidate = &mut tally.candidates[position as usize];
+            let frequency = std::mem::take(&mut candidate.frequency);
+            candidate.score += rarity * frequency / (frequency + SATURATION);
         }
-        rarities.push(rarity);
+        rarities[number] = if spread == 0 { 0.0 } else { rarity };
     }
     reward_pairs(index, query, &rarities, &mut tally)?;
     mark_kinds(index, query, &mut tally)?;
@@ -141,6 +174,17 @@ fn score(index: &Index, query: &Query<'_>) -> io::Result<(Vec<Candidate>, u32)> 
         tally.candidates[position].matched = Match::Code;
     }
     Ok((tally.candidates, unknown))
+}
+
+/// The words that make a product a candidate, as bits; the others only add to its score. A product
+/// is admitted for being the thing sought or for having half of the words, so it has the noun or one
+/// of the rarer half.
+fn openers(words: &mut [Sought<'_>], required: u32, head: u32) -> u32 {
+    words.sort_by_key(|word| word.spread);
+    let needed = required.count_ones() as usize / 2 + 1;
+    let words = words.iter().filter(|word| required >> word.number & 1 == 1).enumerate();
+    let openers = words.filter(|(rank, word)| *rank < needed || word.spread < COMMON_FROM);
+    openers.fold(head, |bits, (_, word)| bits | 1 << word.number)
 }
 
 /// Every term that counts as `word`.
@@ -209,7 +253,7 @@ fn reward_pairs(
         pairs.sort_unstable();
         pairs.dedup();
         for pair in pairs {
-            index.keywords.each(Field::Pairs, &pair, |place, _| {
+            index.keywords.each(Field::Pairs, &pair, |place| {
                 tally.get(place).into_iter().for_each(|candidate| candidate.score += bonus);
             })?;
         }
@@ -225,27 +269,23 @@ fn mark_purposes(index: &Index, query: &Query<'_>, tally: &mut Tally) -> io::Res
         return Ok(());
     };
     for reading in index.readings() {
-        index.keywords.each(
-            Field::Purposes,
-            &reading.stem(&query.tokens[sought]),
-            |place, _| {
-                tally
-                    .get(place)
-                    .into_iter()
-                    .for_each(|candidate| candidate.is_made_for_it = !candidate.is_kind);
-            },
-        )?;
+        index.keywords.each(Field::Purposes, &reading.stem(&query.tokens[sought]), |place| {
+            tally
+                .get(place)
+                .into_iter()
+                .for_each(|candidate| candidate.is_made_for_it = !candidate.is_kind);
+        })?;
     }
     Ok(())
 }
 
 fn mark_kinds(index: &Index, query: &Query<'_>, tally: &mut Tally) -> io::Result<()> {
     for sense in query.parsed.heads.iter().flat_map(|head| &head.senses) {
-        index.keywords.each(Field::Kinds, sense.id(), |place, _| {
+        index.keywords.each(Field::Kinds, sense.id(), |place| {
             tally.get(place).into_iter().for_each(|candidate| candidate.is_kind = true);
         })?;
         for wider in sense.lineage().skip(1) {
-            index.keywords.each(Field::Kinds, &own_kind_term(wider), |place, _| {
+            index.keywords.each(Field::Kinds, &own_kind_term(wider), |place| {
                 tally
                     .get(place)
                     .into_iter()

@@ -7,6 +7,8 @@ mod limits;
 mod matching;
 mod ranking;
 mod scope;
+mod similarity;
+mod spelling;
 mod taste;
 mod understanding;
 
@@ -16,7 +18,7 @@ use shopwright_domain::{Attributes, Money, VariantId};
 
 pub(crate) use self::understanding::Query;
 use self::{
-    admission::is_full,
+    admission::{Evidence, Judge, is_full},
     limits::{Fit, Limits},
     matching::Candidate,
     scope::Scope,
@@ -29,6 +31,9 @@ const NEAR_MISSES: usize = 3;
 struct Found {
     candidate: Candidate,
     fit: Fit,
+    /// Copied from its listing, since ordering reads them often.
+    rating: f32,
+    currency: u32,
 }
 
 impl Index {
@@ -52,12 +57,13 @@ impl Index {
         let sort = request.sort.or(query.parsed.sort).unwrap_or_default();
         let mut intent = query.intent(self, &matches, &limits, sort);
 
-        let is_weak = admission::admit(self, &query, &scope, &mut matches, meaning);
-        if is_weak
-            && sort != Sort::Relevance
-            && meaning.is_some_and(|meaning| meaning.query.is_some())
-        {
-            admission::keep_most_similar(&mut matches.candidates);
+        let judge = Judge::new(self, &query, matches.required);
+        let evidence = admission::admit(&judge, &query, &mut matches);
+        let wants_encoder =
+            similarity::settle(&judge, &query, &scope, evidence, meaning, &mut matches.candidates);
+        let is_by_words = evidence <= Evidence::Namesakes;
+        if !is_by_words && sort != Sort::Relevance && meaning.is_some_and(|it| it.query.is_some()) {
+            similarity::keep_most_similar(&mut matches.candidates);
         }
         if sort != Sort::Relevance || limits.price.is_set() {
             admission::narrow_to_what_is_sought(self, &query, &mut matches);
@@ -65,13 +71,12 @@ impl Index {
         if !matches.candidates.iter().any(|candidate| candidate.is_kind) {
             intent.category = None;
         }
-        let within_limits = |candidate: &Candidate| {
-            Some(Found { candidate: *candidate, fit: limits.fit(candidate.place)? })
-        };
-        let mut found: Vec<Found> = matches.candidates.iter().filter_map(within_limits).collect();
+        let within_limits =
+            |candidate: &Candidate| Some(self.found(*candidate, limits.fit(candidate.place)?));
+        let mut found = Vec::with_capacity(matches.candidates.len());
+        found.extend(matches.candidates.iter().filter_map(within_limits));
         // What only fills up a page must not stand in for full matches that break a limit.
-
-        if !is_weak
+        if is_by_words
             && matches.candidates.iter().any(is_full)
             && !found.iter().any(|f| is_full(&f.candidate))
         {
@@ -89,7 +94,7 @@ impl Index {
         let taste_met = taste::apply(self, &request.taste, &mut found);
         ranking::order(self, &query, meaning, sort, &mut found, wanted);
         let page = found.iter().skip(request.offset).take(request.limit);
-        let wants_encoder = is_weak && meaning.is_some_and(|meaning| meaning.query.is_none());
+
         Ok(Results {
             intent,
             hits: page.map(|found| self.hit(found, &limits)).collect(),
@@ -108,6 +113,11 @@ impl Index {
         })
     }
 
+    fn found(&self, candidate: Candidate, fit: Fit) -> Found {
+        let Listing { rating, currency, .. } = *self.listing(&candidate);
+        Found { candidate, fit, rating, currency }
+    }
+
     fn listing(&self, candidate: &Candidate) -> &Listing {
         &self.listings.rows[candidate.place as usize]
     }
@@ -123,7 +133,7 @@ impl Index {
                 .then(of_b.score.total_cmp(&of_a.score))
         });
         let near_miss = |(miss, candidate): (limits::Miss, Candidate)| {
-            let product = self.hit(&Found { candidate, fit: miss.fit }, limits);
+            let product = self.hit(&self.found(candidate, miss.fit), limits);
             NearMiss { product: Hit { options: Attributes::new(), ..product }, breaks: miss.breaks }
         };
         misses.into_iter().take(NEAR_MISSES).map(near_miss).collect()
@@ -132,16 +142,17 @@ impl Index {
     fn hit(&self, found: &Found, limits: &Limits<'_>) -> Hit {
         let (tables, listing) = (&self.listings, self.listing(&found.candidate));
         let currency = tables.currencies[listing.currency as usize];
-        let offer = &listing.offers[found.fit.offer];
+        let details = &tables.details[found.candidate.place as usize];
+        let offer = &details.offers[found.fit.offer as usize];
         let money = |minor| Money::from_minor(minor, currency).ok().and_then(Money::non_zero);
         Hit {
-            id: listing.id,
+            id: details.id,
             store: tables.stores[listing.store as usize].clone(),
-            source_id: listing.source_id.to_string(),
-            title: listing.title.to_string(),
+            source_id: details.source_id.to_string(),
+            title: details.title.to_string(),
             brand: listing.brand.map(|brand| tables.brands[brand as usize].clone()),
-            image: listing.image.as_deref().map(String::from),
-            rating: listing.rating,
+            image: details.image.as_deref().map(String::from),
+            rating: details.rating,
             price: money(offer.price),
             former_price: money(offer.former_price),
             currency,

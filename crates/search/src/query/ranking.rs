@@ -6,7 +6,7 @@ use super::{Found, understanding::Query};
 use crate::{Index, Match, Meaning, Sort, index::Nature};
 
 /// How many of the best keyword hits are compared with the query's vector.
-const RESCORED: usize = 100;
+const RESCORED: usize = 30;
 /// The best keyword hits say what the query means in this catalog.
 const FEEDBACK_HITS: usize = 10;
 const FEEDBACK_WEIGHT: f32 = 1.0;
@@ -24,7 +24,7 @@ pub(super) fn weigh(index: &Index, query: &Query<'_>, found: &mut [Found]) {
     let best = found.iter().map(|found| found.candidate.score).fold(f32::MIN_POSITIVE, f32::max);
     let seeks_main_product = found.iter().any(|found| found.candidate.is_kind)
         && !query.parsed.heads.iter().any(|head| head.is_accessory());
-    for Found { candidate, fit } in found.iter_mut() {
+    for Found { candidate, fit, .. } in found.iter_mut() {
         let nature = (seeks_main_product && !candidate.is_kind && !candidate.is_of_wider_kind)
             .then(|| index.listing(candidate).nature);
         let is_something_else =
@@ -50,10 +50,7 @@ pub(super) fn order(
     found: &mut [Found],
     wanted: usize,
 ) {
-    let listing = |found: &Found| index.listing(&found.candidate);
-    let by_rating = |a: &Found, b: &Found| {
-        listing(b).rating.unwrap_or(0.0).total_cmp(&listing(a).rating.unwrap_or(0.0))
-    };
+    let by_rating = |a: &Found, b: &Found| b.rating.total_cmp(&a.rating);
     let by_relevance = |a: &Found, b: &Found| {
         let is_code = |found: &Found| found.candidate.matched == Match::Code;
         (is_code(b).cmp(&is_code(a)))
@@ -79,11 +76,10 @@ pub(super) fn order(
         }
         Sort::PriceAscending | Sort::PriceDescending => {
             // The currency of the best match comes first.
-            let leading =
-                found.iter().min_by(|a, b| by_relevance(a, b)).map(|f| listing(f).currency);
+            let leading = found.iter().min_by(|a, b| by_relevance(a, b)).map(|f| f.currency);
             let sign = if sort == Sort::PriceAscending { 1 } else { -1 };
             let key = |found: &Found| {
-                let (currency, price) = (listing(found).currency, found.fit.price);
+                let (currency, price) = (found.currency, found.fit.price);
                 (price == 0, Some(currency) != leading, currency, sign * price)
             };
             sort_first(found, wanted, |a, b| key(a).cmp(&key(b)).then_with(|| by_relevance(a, b)));
@@ -102,16 +98,12 @@ fn sort_first(found: &mut [Found], count: usize, compare: impl Fn(&Found, &Found
 /// The query's vector is made without the encoder, from the stored vectors of its words and of
 /// its best keyword hits.
 fn rescore(index: &Index, query: &Query<'_>, meaning: Meaning<'_>, found: &mut [Found]) {
-    let embedded = index.vocabulary.embedded();
-    let words = query.parsed.words.iter().map(|word| &query.tokens[word.place].text);
-    let words = words.filter_map(|word| embedded.binary_search(word).ok());
-    let words: Vec<usize> = words.map(|place| index.len() + place).collect();
+    let words = query.vector_places(index);
     let best: Vec<usize> =
         found.iter().take(FEEDBACK_HITS).map(|f| f.candidate.place as usize).collect();
     let probe = meaning.vectors.blend(&[(&words, 1.0), (&best, FEEDBACK_WEIGHT)]);
-    let similarity =
-        |found: &Found| meaning.vectors.similarity(found.candidate.place as usize, &probe);
-    let similarities: Vec<Option<f32>> = found.iter().map(similarity).collect();
+    let similarities =
+        meaning.vectors.similarities(found.iter().map(|f| f.candidate.place), &probe);
     // A product whose vector is still being made is taken to be average.
     let known = similarities.iter().flatten();
     let average = known.clone().sum::<f32>() / known.count().max(1) as f32;

@@ -3,7 +3,6 @@
 use super::{Found, limits::price_range};
 use crate::{
     Index, Taste,
-    index::Listings,
     intent::PriceBounds,
     language::{Reading, Role},
     options::colors_in,
@@ -34,7 +33,8 @@ pub(super) fn apply(index: &Index, taste: &Taste, found: &mut [Found]) -> Taste 
         let tokens = tokenize(color);
         let colors = colors_in(Reading::detect(&tokens, ""), &tokens, Role::option_color);
         raise(COLOR_BONUS, &|found| {
-            Listings::options_of(listing(found))
+            tables
+                .options_of(listing(found))
                 .any(|option| tables.options[option as usize].colors & colors != 0)
         })
     });

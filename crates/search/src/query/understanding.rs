@@ -5,16 +5,17 @@ use std::{io, ops::Range};
 use super::{
     limits::Limits,
     matching::{Candidate, Matches},
+    spelling::{correct, is_known},
 };
 use crate::{
     Index, Intent, Request, Sort,
-    index::{Field, Listings},
+    index::Field,
     intent::{self, Catalog, Parsed, Part, Word},
-    language::{LEXICON, Mention, Palette, Reading},
+    language::{Mention, Palette, Reading},
     measure::Measure,
     options::Size,
     subject::names_dependants,
-    token::{self, Kind, Token, is_attached, tokenize},
+    token::{self, Token, tokenize},
 };
 
 /// One bit is kept for each word.
@@ -120,7 +121,7 @@ impl<'a> Query<'a> {
                 matches.candidates.iter().filter(|c| Some((c.words & known).count_ones()) == most);
             let count = |is_it: fn(&Size, &Size) -> bool| {
                 let has_it = |candidate: &&Candidate| {
-                    let options = Listings::options_of(index.listing(candidate));
+                    let options = index.listings.options_of(index.listing(candidate));
                     options
                         .flat_map(|option| &index.listings.options[option as usize].sizes)
                         .any(|on_sale| is_it(&size, on_sale))
@@ -153,6 +154,36 @@ impl<'a> Query<'a> {
         &self.text[self.tokens[span.start].span.start..self.tokens[span.end - 1].span.end]
     }
 
+    /// The bits of the words that mean something by themselves, unlike codes and abbreviations.
+    pub(super) fn plain_words(&self) -> u32 {
+        self.words_where(|word| {
+            let text = &self.tokens[word.place].text;
+            text.chars().nth(2).is_some() && text.chars().all(char::is_alphabetic)
+        })
+    }
+
+    /// For each word, the place of its stored vector.
+    fn word_vectors(&self, index: &Index) -> impl Iterator<Item = Option<usize>> {
+        self.parsed.words.iter().map(|word| {
+            let mut stems = index.readings().iter().map(|it| it.stem(&self.tokens[word.place]));
+            let place = stems.find_map(|stem| index.vocabulary.embedded_place(&stem));
+            place.map(|place| index.len() + place)
+        })
+    }
+
+    pub(super) fn vector_places(&self, index: &Index) -> Vec<usize> {
+        self.word_vectors(index).flatten().collect()
+    }
+
+    /// The stored vectors of its words cannot stand for it: one is missing, or it is a sentence.
+    pub(super) fn needs_encoder(&self, index: &Index) -> bool {
+        let is_sentence =
+            (0..self.tokens.len()).any(|it| self.reading.glue(&self.tokens[it..]).is_some());
+        let mut vectors = self.word_vectors(index).enumerate();
+        let plain = self.plain_words();
+        is_sentence || vectors.any(|(bit, place)| plain >> bit & 1 == 1 && place.is_none())
+    }
+
     /// The words that describe the product, as they were typed unless they were typos.
     pub(super) fn text_to_embed(&self) -> String {
         let span = 0..self.parsed.words.last().map_or(0, |word| word.place + 1);
@@ -162,7 +193,8 @@ impl<'a> Query<'a> {
         };
         let words = span.filter(is_kept).map(|place| {
             let token = &self.tokens[place];
-            let corrected = self.corrections.iter().any(|(_, to)| *to == token.text);
+            let corrected =
+                self.corrections.iter().any(|(_, to)| to.split(' ').any(|it| it == token.text));
             if corrected { &token.text } else { &self.text[token.span.clone()] }
         });
         words.collect::<Vec<_>>().join(" ").to_lowercase()
@@ -230,37 +262,7 @@ fn find_codes(index: &Index, text: &str) -> io::Result<Vec<u32>> {
     let words = text.split_whitespace().take(MAX_WORDS).map(token::code).filter(looks_like_one);
     let mut places = Vec::new();
     for code in words.chain((!is_word).then_some(whole)) {
-        index.keywords.each(Field::Codes, &code, |place, _| places.push(place))?;
+        index.keywords.each(Field::Codes, &code, |place| places.push(place))?;
     }
     Ok(places)
-}
-
-/// Replaces each word that neither the catalog nor a language knows by a close one that they do.
-fn correct(index: &Index, tokens: &mut [Token]) -> Vec<(String, String)> {
-    let mut corrections = Vec::new();
-    for place in 0..tokens.len() {
-        let token = &tokens[place];
-
-        let has_digit = |place: usize| tokens[place].text.contains(char::is_numeric);
-        let in_a_code = has_digit(place)
-            || (is_attached(tokens, place) && has_digit(place - 1))
-            || (is_attached(tokens, place + 1) && has_digit(place + 1));
-        if token.kind == Kind::Word
-            && !in_a_code
-            && !is_known(index, token)
-            && let Some(word) = index.vocabulary.correct(&token.text)
-        {
-            corrections
-                .push((std::mem::replace(&mut tokens[place].text, word.into()), word.into()));
-        }
-    }
-    corrections
-}
-
-fn is_known(index: &Index, token: &Token) -> bool {
-    let is_indexed = |reading: &Reading| {
-        let stem = reading.stem(token);
-        Field::TEXT.into_iter().chain([Field::Pairs]).any(|field| index.keywords.has(field, &stem))
-    };
-    index.readings().iter().any(is_indexed) || LEXICON.knows(&token.text)
 }

@@ -36,6 +36,10 @@ impl Shop {
         Some(self.settings.index_folder.as_ref()?.join(format!("{name:016x}")))
     }
 
+    pub(super) fn index_folder(&self, stamp: u64) -> Option<PathBuf> {
+        Some(self.own_folder()?.join(format!("{:016x}-{stamp:016x}", Index::format())))
+    }
+
     /// Waits for the file lock `name`. It is released when dropped, or when the process ends.
     pub(super) async fn take_turn(&self, name: &str) -> Result<Option<File>, ShopError> {
         let Some(folder) = self.own_folder() else { return Ok(None) };
@@ -51,11 +55,11 @@ impl Shop {
     }
 
     pub(super) async fn open_index(&self, stamp: u64) -> Result<Index, ShopError> {
-        let Some(parent) = self.own_folder() else {
+        let Some((parent, folder)) = self.own_folder().zip(self.index_folder(stamp)) else {
             return self.fill(blocking(|| Ok(IndexBuilder::in_memory()?)).await?).await;
         };
         let _turn = self.take_turn("index.lock").await?;
-        let folder = parent.join(format!("{:016x}-{stamp:016x}", Index::format()));
+
         // A folder that a crash left half written does not open, and is built again.
         let opening = blocking(move || match Index::open(&folder) {
             Ok(index) => Ok(Ok(index)),

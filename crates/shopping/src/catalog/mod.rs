@@ -21,6 +21,8 @@ const POLL: Duration = Duration::from_secs(1);
 const RETRY_AFTER_FAULT: Duration = Duration::from_secs(3);
 /// How long after a start browsing waits for the first sync, if there is a catalog from before.
 const BROWSING_GRACE: Duration = Duration::from_millis(250);
+/// A larger catalog is not read within that time, so browsing does not wait.
+const LARGEST_AWAITED_CATALOG: usize = 2_000;
 /// How long anything else waits for it.
 const LOADING_WAIT: Duration = Duration::from_secs(20);
 
@@ -129,7 +131,7 @@ impl Shop {
         let index = self.open_index(stamp).await;
         let index =
             Arc::new(index.inspect_err(|_| self.catalog.update(|old| old.is_behind = true))?);
-        let vectors = self.usable_vectors(&index).await?;
+        let vectors = self.usable_vectors(&index, stamp).await?;
         let mut connection = self.storage.connect().await?;
         let stock_revision = connection.stock_revision().await?;
         let reserved = Arc::new(connection.all_reserved().await?);
@@ -181,18 +183,20 @@ impl Shop {
         let loading = || Code::CatalogUnavailable.because(message!("catalog_loading"));
         let mut state = self.catalog.state.subscribe();
         let opened = timeout(LOADING_WAIT, state.wait_for(|state| state.snapshot.is_some())).await;
-        let has_every_store = opened.map_err(|_| loading())?.is_ok_and(|state| {
-            let loaded = |now: &Snapshot, store| {
-                now.states.get(store).is_some_and(|s| s.sync.synced_at.is_some())
-            };
-            state
-                .snapshot
-                .as_ref()
-                .is_some_and(|now| self.stores.keys().all(|store| loaded(now, store)))
-        });
-        self.catalog
-            .first_syncs_within(if has_every_store { BROWSING_GRACE } else { LOADING_WAIT })
-            .await;
+        let patience = |now: &Snapshot| {
+            let is_loaded =
+                |store| now.states.get(store).is_some_and(|it| it.sync.synced_at.is_some());
+            match (self.stores.keys().all(is_loaded), now.index.len()) {
+                (false, _) => LOADING_WAIT,
+                (true, 0..=LARGEST_AWAITED_CATALOG) => BROWSING_GRACE,
+                (true, _) => Duration::ZERO,
+            }
+        };
+        let patience = opened
+            .map_err(|_| loading())?
+            .ok()
+            .and_then(|state| state.snapshot.as_ref().map(patience));
+        self.catalog.first_syncs_within(patience.unwrap_or(LOADING_WAIT)).await;
         match self.catalog.current() {
             Some(now) if !now.index.is_empty() => Ok(now),
             _ if state.borrow().syncs_awaited > 0 => Err(loading()),

@@ -1,9 +1,11 @@
-//! Loads an index's vectors from the database, and makes the ones that are not there.
+//! Loads an index's vectors from the database, and makes the ones that are not there. A whole
+//! table is also kept beside the index, where the next start reads it in one piece.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{collections::HashMap, fs::File, io, path::PathBuf, sync::Arc, time::Duration};
 
 use shopwright_domain::ports::Embedder;
 use shopwright_search::{Index, Vector, Vectors};
+use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{Shop, ShopError, error::blocking};
@@ -59,9 +61,11 @@ impl Shop {
             batch.iter().zip(&made).for_each(|(place, vector)| vectors.set(*place, vector));
             done += batch.len();
         }
+        let vectors = Arc::new(vectors);
+        self.keep_table(embedder, start.stamp, &vectors).await;
         self.catalog.update(|snapshot| {
             if snapshot.stamp == start.stamp {
-                snapshot.vectors = Some(Arc::new(vectors));
+                snapshot.vectors = Some(vectors);
             }
         });
         Ok(done)
@@ -103,11 +107,42 @@ impl Shop {
     pub(super) async fn usable_vectors(
         &self,
         index: &Arc<Index>,
+        stamp: u64,
     ) -> Result<Option<Arc<Vectors>>, ShopError> {
         let Some(embedder) = self.settings.embedder.as_deref() else { return Ok(None) };
-        let vectors = self.stored_vectors(embedder, index).await?;
-        let is_usable = missing(index, &vectors).len() * TOLERATED_GAPS <= index.text_count();
-        Ok(is_usable.then(|| Arc::new(vectors)))
+        let (path, texts) = (self.table_path(embedder, stamp), index.text_count());
+        let kept = blocking(move || {
+            Ok(path.and_then(|it| Vectors::read(File::open(it).ok()?, texts).ok()))
+        });
+        if let Some(table) = kept.await? {
+            return Ok(Some(Arc::new(table)));
+        }
+        let vectors = Arc::new(self.stored_vectors(embedder, index).await?);
+        let gaps = missing(index, &vectors).len();
+        if gaps == 0 {
+            self.keep_table(embedder, stamp, &vectors).await;
+        }
+        Ok((gaps * TOLERATED_GAPS <= texts).then_some(vectors))
+    }
+
+    fn table_path(&self, embedder: &dyn Embedder, stamp: u64) -> Option<PathBuf> {
+        Some(self.index_folder(stamp)?.join(format!("vectors-{:016x}", digest(embedder.model()))))
+    }
+
+    /// A failure only makes the next start slower.
+    async fn keep_table(&self, embedder: &dyn Embedder, stamp: u64, vectors: &Arc<Vectors>) {
+        let (Some(path), vectors) = (self.table_path(embedder, stamp), Arc::clone(vectors)) else {
+            return;
+        };
+        let writing = blocking(move || {
+            let file = NamedTempFile::new_in(path.with_file_name(""))?;
+            vectors.write(&file)?;
+            file.as_file().sync_data()?;
+            Ok(file.persist(path).map_err(io::Error::from)?)
+        });
+        if let Err(error) = writing.await {
+            tracing::debug!("the vectors were not kept beside the index: {error}");
+        }
     }
 
     async fn stored_vectors(

@@ -1,0 +1,98 @@
+//! Mends the words that neither the catalog nor a language knows.
+
+use crate::{
+    Index,
+    index::Field,
+    intent::Catalog,
+    language::{LEXICON, Reading},
+    token::{Gap, Kind, Token, is_attached},
+};
+
+/// Shorter pieces are words by chance.
+const SHORTEST_PIECE: usize = 3;
+const LONGEST_COMPOUND: usize = 30;
+
+/// Replaces each unknown word by a close one, or by the two that it runs together. Returns what was
+/// replaced, and by what.
+pub(super) fn correct(index: &Index, tokens: &mut Vec<Token>) -> Vec<(String, String)> {
+    let mut corrections = Vec::new();
+    for place in (0..tokens.len()).rev() {
+        let token = &tokens[place];
+        if token.kind != Kind::Word || is_in_a_code(tokens, place) || is_a_word(index, token) {
+            continue;
+        }
+        if let Some(words) =
+            split(index, token).or_else(|| Some(vec![respell(index, tokens, place)?]))
+        {
+            let texts = Vec::from_iter(words.iter().map(|word| word.text.as_str()));
+            corrections.insert(0, (token.text.clone(), texts.join(" ")));
+            tokens.splice(place..=place, words);
+        }
+    }
+    corrections
+}
+
+pub(super) fn is_known(index: &Index, token: &Token) -> bool {
+    is_a_word(index, token) || is_in(index, token, &[Field::Pairs])
+}
+
+fn is_a_word(index: &Index, token: &Token) -> bool {
+    is_in(index, token, &Field::TEXT) || LEXICON.knows(&token.text)
+}
+
+/// A spelling that stands beside the word's neighbour in some title goes before a likelier one.
+fn respell(index: &Index, tokens: &[Token], place: usize) -> Option<Token> {
+    let typo = &tokens[place];
+    if is_in(index, typo, &[Field::Pairs]) || is_half_a_word(index, tokens, place) {
+        return None;
+    }
+    let spelled = |text: &&str| Token { text: (*text).into(), ..typo.clone() };
+    let (before, after) = (tokens[..place].last(), tokens.get(place + 1));
+    let fits = |word: &Token| {
+        let is_content =
+            |other: &&Token| other.kind == Kind::Word && other.text.len() >= SHORTEST_PIECE;
+        before.filter(is_content).is_some_and(|before| index.has_pair(before, word))
+            || after.filter(is_content).is_some_and(|after| index.has_pair(word, after))
+    };
+    let likely = index.vocabulary.likely(&typo.text);
+    let possible = || (tokens.len() > 1).then(|| index.vocabulary.possible(&typo.text));
+    (likely.iter().map(spelled).find(fits))
+        .or_else(|| possible()?.iter().map(spelled).find(fits))
+        .or_else(|| likely.first().map(spelled))
+}
+
+fn is_in(index: &Index, token: &Token, fields: &[Field]) -> bool {
+    index.readings().iter().any(|reading: &Reading| {
+        let stem = reading.stem(token);
+        fields.iter().any(|field| index.keywords.has(*field, &stem))
+    })
+}
+
+fn is_in_a_code(tokens: &[Token], place: usize) -> bool {
+    let has_digit = |place: usize| tokens[place].text.contains(char::is_numeric);
+    has_digit(place)
+        || (is_attached(tokens, place) && has_digit(place - 1))
+        || (is_attached(tokens, place + 1) && has_digit(place + 1))
+}
+
+/// With a neighbour it makes a word of the titles, which the search finds by itself.
+fn is_half_a_word(index: &Index, tokens: &[Token], place: usize) -> bool {
+    tokens[place.saturating_sub(1)..].windows(2).take(place.min(1) + 1).any(|pair| {
+        let whole = Token { text: [&*pair[0].text, &pair[1].text].concat(), ..pair[0].clone() };
+        pair[1].gap <= Gap::Space && pair[1].text != "s" && is_in(index, &whole, &[Field::Title])
+    })
+}
+
+/// The two words that `token` runs together, if some title has them side by side.
+fn split(index: &Index, token: &Token) -> Option<Vec<Token>> {
+    let length = Some(token.text.chars().count()).filter(|it| *it <= LONGEST_COMPOUND)?;
+    let cuts = token.text.char_indices().take((length + 1).saturating_sub(SHORTEST_PIECE));
+    cuts.skip(SHORTEST_PIECE).find_map(|(cut, _)| {
+        let (first, second) = token.text.split_at(cut);
+        let first = Token { text: first.into(), ..token.clone() };
+        let second = Token { text: second.into(), gap: Gap::Space, ..token.clone() };
+        let is_titled = |word| is_in(index, word, &[Field::Title]);
+        (is_titled(&first) && is_titled(&second) && index.has_pair(&first, &second))
+            .then(|| vec![first, second])
+    })
+}
