@@ -30,6 +30,7 @@ macro_rules! on_both {
 on_both!(
     several_processes_may_migrate_at_once,
     a_hidden_product_comes_back,
+    a_sieve_follows_the_stored_products,
     tenants_share_nothing,
     vectors_are_kept_per_model,
     choices_resolve_across_pages_of_one_search,

@@ -20,7 +20,8 @@ fn time(second: i64) -> Timestamp {
 }
 
 async fn change(storage: &Storage, changed: &[Product], gone: &[ProductId]) {
-    let changed = changed.iter().map(|product| EncodedProduct::new(product).unwrap()).collect();
+    let changed =
+        changed.iter().filter_map(|product| ChangedProduct::new(product, None).unwrap()).collect();
     let mut transaction = storage.begin().await.unwrap();
     let outcome = transaction.change_catalog(&store(), changed, gone).await;
     transaction.finish(outcome).await.unwrap();
@@ -317,4 +318,27 @@ pub async fn pruning_takes_what_is_old_and_no_signed_in_shopper(location: &Locat
         ),
         (None, 3)
     );
+}
+
+pub async fn a_sieve_follows_the_stored_products(location: &Location) {
+    let (storage, other) = (open(location, "a").await, open(location, "b").await);
+    let (mut cup, mut bowl) = (product("cup"), product("bowl"));
+    (bowl.title, bowl.variants[0].sku) = ("Tazón".into(), Some("BW-7".into()));
+    (cup.variants[0].stock, bowl.variants[0].stock) = (Stock::Units(9), Stock::Units(2));
+    change(&storage, &[cup.clone(), bowl.clone(), product("untracked")], &[]).await;
+    let passing = async |storage: &Storage, sieve: Sieve| {
+        storage.connect().await.unwrap().sieved_products(&store(), &sieve).await.unwrap()
+    };
+    let starting = |start: &str| Sieve::AnyWordStarting(vec![start.into()]);
+    for sieve in [Sieve::StockUpTo(2), starting("tazo"), starting("bw"), starting("7")] {
+        assert_eq!(passing(&storage, sieve.clone()).await, [bowl.id()], "{sieve:?}");
+        assert_eq!(passing(&other, sieve).await, []);
+    }
+    assert_eq!(passing(&storage, starting("чаш")).await.len(), 2);
+    assert_eq!(passing(&storage, starting("azon")).await, []);
+    assert_eq!(passing(&storage, Sieve::AnyWordStarting(Vec::new())).await.len(), 3);
+
+    cup.variants[0].stock = Stock::Units(0);
+    change(&storage, &[cup.clone()], &[]).await;
+    assert_eq!(passing(&storage, Sieve::StockUpTo(1)).await, [cup.id()]);
 }

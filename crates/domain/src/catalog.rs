@@ -74,6 +74,17 @@ pub struct Variant {
 }
 
 impl Variant {
+    /// What people tell it from its siblings by: its options and its SKU.
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        let options = self.options.iter().flat_map(|(name, value)| [name, value]);
+        options.chain(&self.sku).map(String::as_str)
+    }
+
+    /// Its SKU, its barcode and its store's id for it.
+    pub fn codes(&self) -> impl Iterator<Item = &str> {
+        self.sku.iter().chain(&self.barcode).chain([&self.source_id]).map(String::as_str)
+    }
+
     /// What its reservations are kept under, as a variant of `product`.
     pub fn stock_id(&self, product: ProductId) -> VariantId {
         VariantId::of(product, self.stock_pool.as_ref().unwrap_or(&self.source_id))
@@ -120,6 +131,12 @@ impl Stock {
 }
 
 impl Product {
+    /// What people call it by: its title, its brand and its short attributes.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let short = self.attributes.values().filter(|value| value.len() <= 30);
+        [&self.title].into_iter().chain(&self.brand).chain(short).map(String::as_str)
+    }
+
     /// A product with one variant whose stock is not tracked. A zero price is "price on request".
     pub fn new(
         store: StoreId,

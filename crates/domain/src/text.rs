@@ -43,6 +43,11 @@ pub fn plain(text: &str, max_chars: usize) -> String {
 
 /// One line of at most `max_chars` characters, without control or invisible characters.
 pub fn line(text: &str, max_chars: usize) -> String {
+    // Most text is such a line already.
+    let is_printable = text.bytes().fold(true, |all, byte| all & (b' '..=b'~').contains(&byte));
+    if is_printable && text.len() <= max_chars && !text.contains("  ") {
+        return text.trim().into();
+    }
     let mut line = String::with_capacity(text.len().min(max_chars));
     let mut count = 0;
     let mut gap = false;
@@ -67,7 +72,19 @@ pub fn line(text: &str, max_chars: usize) -> String {
 
 /// `text` for comparing: in lower case and without accents, so that `Jose` finds `José`.
 pub fn folded(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
     text.nfkd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase).collect()
+}
+
+/// The runs of letters and digits in `text`, [`folded`].
+pub fn words(text: &str) -> Vec<String> {
+    let text = folded(text);
+    text.split(|c: char| !c.is_alphanumeric())
+        .filter(|it| !it.is_empty())
+        .map(String::from)
+        .collect()
 }
 
 /// A number or a code as people type it, reduced to what matters: `#ORD-004` is `ord4`.

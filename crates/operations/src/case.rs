@@ -124,7 +124,7 @@ impl Case {
                 )
             }
             _ if order.payment.status == Some(PaymentStatus::Pending) => {
-                (Holdup::Unpaid, "it is unpaid, and has not shipped".into())
+                (Holdup::Unpaid, "the store has had no payment".into())
             }
             _ => (Holdup::NotShipped, "the store has not shipped it, or not all of it".into()),
         };

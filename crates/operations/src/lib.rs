@@ -4,11 +4,11 @@
 //! A store that can be asked is asked live, so that orders placed on its website count too. Any
 //! other is answered from the orders that were placed here or imported, and its synced catalog.
 
+mod by_number;
 mod case;
 mod days;
 mod desk;
 mod error;
-mod find;
 mod health;
 mod import;
 mod inventory;

@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
     Connection, Storage, StorageError, Transaction, backend::BATCH_ROWS, schema::products,
+    stock_keys::StockKeys,
 };
 
 /// A product in its stored form. Decoding is separate, so that it can run off the async runtime.
@@ -20,29 +21,45 @@ pub struct EncodedProduct {
 }
 
 impl EncodedProduct {
-    /// Encodes `product`.
-    pub fn new(product: &Product) -> Result<Self, StorageError> {
-        Ok(Self { id: product.id(), body: serde_json::to_string(product)? })
-    }
-
-    /// Those of `current` that are not among `stored`, encoded.
-    pub fn differing(current: &[Product], stored: &[Product]) -> Result<Vec<Self>, StorageError> {
-        current.iter().filter(|product| !stored.contains(product)).map(Self::new).collect()
-    }
-
     /// The product's id.
     pub fn id(&self) -> ProductId {
         self.id
     }
 
-    /// Changes when anything about the product does.
-    pub fn digest(&self) -> i64 {
+    fn digest(&self) -> i64 {
         xxh3_64(self.body.as_bytes()).cast_signed()
     }
 
     /// The product.
     pub fn decode(&self) -> Result<Product, StorageError> {
         Ok(serde_json::from_str(&self.body)?)
+    }
+}
+
+/// A product that is about to be stored.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ChangedProduct {
+    encoded: EncodedProduct,
+    keys: StockKeys,
+}
+
+impl ChangedProduct {
+    /// `product`, unless it has the `stored` digest, from [`Connection::product_digests`].
+    pub fn new(product: &Product, stored: Option<i64>) -> Result<Option<Self>, StorageError> {
+        let encoded = EncodedProduct { id: product.id(), body: serde_json::to_string(product)? };
+        Ok((stored != Some(encoded.digest()))
+            .then(|| Self { encoded, keys: StockKeys::of(product) }))
+    }
+
+    /// Those of `current` that are not among `stored`.
+    pub fn differing(current: &[Product], stored: &[Product]) -> Result<Vec<Self>, StorageError> {
+        let differing = current.iter().filter(|product| !stored.contains(product));
+        differing.filter_map(|product| Self::new(product, None).transpose()).collect()
+    }
+
+    /// The product's id.
+    pub fn id(&self) -> ProductId {
+        self.encoded.id
     }
 }
 
@@ -98,6 +115,15 @@ impl Connection {
         &mut self,
         ids: &[ProductId],
     ) -> Result<HashMap<ProductId, Product>, StorageError> {
+        let encoded = self.encoded_products(ids).await?;
+        encoded.iter().map(|product| Ok((product.id, product.decode()?))).collect()
+    }
+
+    /// Those of `ids` that are on sale, not yet decoded.
+    pub async fn encoded_products(
+        &mut self,
+        ids: &[ProductId],
+    ) -> Result<Vec<EncodedProduct>, StorageError> {
         let (tenant, db) = self.parts();
         let rows: Vec<(i64, bool, String)> = products::table
             .filter(products::tenant.eq(tenant))
@@ -105,10 +131,8 @@ impl Connection {
             .select((products::id, products::hidden, products::body))
             .load(db)
             .await?;
-        rows.into_iter()
-            .filter(|(_, hidden, _)| !hidden)
-            .map(|(id, _, body)| Ok((ProductId(id), serde_json::from_str(&body)?)))
-            .collect()
+        let on_sale = rows.into_iter().filter(|(_, hidden, _)| !hidden);
+        Ok(on_sale.map(|(id, _, body)| EncodedProduct { id: ProductId(id), body }).collect())
     }
 }
 
@@ -118,7 +142,7 @@ impl Storage {
     pub async fn stage_products(
         &self,
         store: &StoreId,
-        changed: Vec<EncodedProduct>,
+        changed: Vec<ChangedProduct>,
         gone: &[ProductId],
     ) -> Result<(), StorageError> {
         let mut transaction = Transaction::begin(self.connect_unflushed().await?).await?;
@@ -132,7 +156,7 @@ impl Transaction {
     pub async fn change_catalog(
         &mut self,
         store: &StoreId,
-        changed: Vec<EncodedProduct>,
+        changed: Vec<ChangedProduct>,
         gone: &[ProductId],
     ) -> Result<(), StorageError> {
         self.write_products(store, changed, gone).await?;
@@ -142,16 +166,20 @@ impl Transaction {
     async fn write_products(
         &mut self,
         store: &StoreId,
-        changed: Vec<EncodedProduct>,
+        changed: Vec<ChangedProduct>,
         gone: &[ProductId],
     ) -> Result<(), StorageError> {
         if changed.is_empty() && gone.is_empty() {
             return Ok(());
         }
         self.mark_unindexed(store).await?;
-        let (tenant, db) = self.parts();
         let mut changed = changed.into_iter().peekable();
         while changed.peek().is_some() {
+            let batch =
+                changed.by_ref().take(BATCH_ROWS).map(|it| ((it.id(), it.keys), it.encoded));
+            let (keys, encoded): (_, Vec<_>) = batch.unzip();
+            self.write_stock_keys(store, keys).await?;
+            let (tenant, db) = self.parts();
             let row = |product: EncodedProduct| {
                 (
                     products::tenant.eq(tenant.to_owned()),
@@ -162,7 +190,7 @@ impl Transaction {
                     products::body.eq(product.body),
                 )
             };
-            let rows: Vec<_> = changed.by_ref().take(BATCH_ROWS).map(row).collect();
+            let rows: Vec<_> = encoded.into_iter().map(row).collect();
             execute_on_either!(
                 &mut *db,
                 diesel::insert_into(products::table)
@@ -176,6 +204,7 @@ impl Transaction {
                     ))
             )?;
         }
+        let (tenant, db) = self.parts();
         for batch in gone.chunks(BATCH_ROWS) {
             let ids: Vec<i64> = batch.iter().map(|id| id.0).collect();
             diesel::update(products::table)

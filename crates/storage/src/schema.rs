@@ -43,6 +43,16 @@ table! {
 }
 
 table! {
+    stock_keys (tenant, store, id) {
+        tenant -> Text,
+        store -> Text,
+        id -> BigInt,
+        least_stock -> Nullable<BigInt>,
+        words -> Text,
+    }
+}
+
+table! {
     vectors (tenant, model, text_digest) {
         tenant -> Text,
         model -> Text,
@@ -70,7 +80,7 @@ table! {
         query_digest -> BigInt,
         first_choice -> BigInt,
         last_choice -> BigInt,
-        body -> Text,
+        choices -> Binary,
     }
 }
 

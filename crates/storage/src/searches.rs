@@ -2,7 +2,7 @@
 
 use diesel::{
     prelude::*,
-    sql_types::{BigInt, Text},
+    sql_types::{BigInt, Binary},
 };
 use diesel_async::RunQueryDsl;
 use jiff::Timestamp;
@@ -32,6 +32,13 @@ pub struct ResultPage {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Choice(pub ProductId, pub Attributes, pub bool);
 
+/// The first and the last choice number, and the choices.
+type StoredPage = (i64, i64, Vec<u8>);
+
+fn decode(choices: &[u8]) -> Result<Vec<Choice>, StorageError> {
+    postcard::from_bytes(choices).map_err(StorageError::corrupt)
+}
+
 impl Storage {
     /// Keeps `page`, if the shopper's profile is still at the revision that the search used, and
     /// says whether it is. A search can thus use a cached profile and still be one statement. It is
@@ -56,7 +63,9 @@ impl Storage {
                 number(page.query_digest),
                 number(first_choice),
                 number(first_choice + page.choices.len() as i64 - 1),
-                serde_json::to_string(&page.choices)?.into_sql::<Text>(),
+                postcard::to_stdvec(&page.choices)
+                    .map_err(StorageError::corrupt)?
+                    .into_sql::<Binary>(),
             ));
         Ok(execute_on_either!(db, diesel::insert_into(searches::table).values(row))? == 1)
     }
@@ -71,13 +80,13 @@ impl Connection {
         let (tenant, db) = self.parts();
         let pages = searches::table
             .filter(searches::tenant.eq(tenant).and(searches::shopper.eq(shopper.as_str())));
-        let body: Option<String> = pages
+        let choices: Option<Vec<u8>> = pages
             .order(searches::made_at.desc())
-            .select(searches::body)
+            .select(searches::choices)
             .first(db)
             .await
             .optional()?;
-        Ok(body.as_deref().map(serde_json::from_str).transpose()?.unwrap_or_default())
+        choices.as_deref().map_or(Ok(Vec::new()), decode)
     }
 
     /// What `number` stood for on the page made at `made_at`, or on the shopper's latest page.
@@ -93,9 +102,9 @@ impl Connection {
         let pages = searches::table
             .filter(searches::tenant.eq(tenant).and(searches::shopper.eq(shopper.as_str())))
             .order(searches::made_at.desc());
-        let columns = (searches::first_choice, searches::last_choice, searches::body);
+        let columns = (searches::first_choice, searches::last_choice, searches::choices);
         let exactly = made_at.map(|time| time.as_microsecond());
-        let named: Option<(i64, (i64, i64, String))> = pages
+        let named: Option<(i64, StoredPage)> = pages
             .filter(searches::made_at.between(exactly.unwrap_or(0), exactly.unwrap_or(i64::MAX)))
             .select((searches::query_digest, columns))
             .first(db)
@@ -112,8 +121,7 @@ impl Connection {
                 .optional()?,
             None => None,
         };
-        let Some((first_choice, _, body)) = page else { return Ok(None) };
-        let choices: Vec<Choice> = serde_json::from_str(&body)?;
-        Ok(choices.into_iter().nth((number - first_choice) as usize))
+        let Some((first_choice, _, choices)) = page else { return Ok(None) };
+        Ok(decode(&choices)?.into_iter().nth((number - first_choice) as usize))
     }
 }

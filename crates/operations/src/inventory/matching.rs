@@ -1,11 +1,14 @@
 //! Whether a variant is the one that a member of staff names.
 
-use shopwright_domain::{Product, Variant, text};
+use shopwright_domain::{Product, Variant, text::words};
+use shopwright_storage::Sieve;
 
 /// A code beats any number of words.
 const BY_CODE: usize = usize::MAX;
 /// Words from this length on may differ in their last two letters, as plurals and cases do.
 const INFLECTED_FROM: usize = 5;
+/// The letters that two forms of a word start with alike.
+const LEAST_SHARED: usize = 3;
 
 #[derive(Clone)]
 pub(super) struct Sought {
@@ -13,17 +16,9 @@ pub(super) struct Sought {
     words: Vec<String>,
 }
 
-fn words(text: &str) -> Vec<String> {
-    text::folded(text)
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|it| !it.is_empty())
-        .map(String::from)
-        .collect()
-}
-
 fn is_same_word(a: &str, b: &str) -> bool {
     let shared = a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count();
-    if shared < 3 || a.contains(char::is_numeric) {
+    if shared < LEAST_SHARED || a.contains(char::is_numeric) {
         return a == b;
     }
     let lengths = [a, b].map(|word| word.chars().count());
@@ -35,6 +30,18 @@ fn is_same_word(a: &str, b: &str) -> bool {
 impl Sought {
     pub(super) fn new(query: &str) -> Self {
         Self { code: query.trim().to_owned(), words: words(query) }
+    }
+
+    /// What has over half of the words has one of any half of them. The longer ones tell more.
+    pub(super) fn sieve(&self) -> Sieve {
+        let mut words = self.words.clone();
+        words.sort_by_key(|word| std::cmp::Reverse(word.len()));
+        words.truncate(words.len().div_ceil(2));
+        let start = |word: String| match word.contains(char::is_numeric) {
+            true => word,
+            false => word.chars().take(LEAST_SHARED).collect(),
+        };
+        Sieve::AnyWordStarting(words.into_iter().map(start).collect())
     }
 
     /// Whether `score` is that of a variant which has all that was named.
@@ -58,13 +65,7 @@ impl Sought {
     }
 
     fn lacking(&self, product: &Product) -> Vec<&str> {
-        let short = product.attributes.values().filter(|value| value.len() <= 30);
-        let own = words(
-            &Vec::from_iter(
-                [&product.title].into_iter().chain(&product.brand).chain(short).map(|it| &**it),
-            )
-            .join(" "),
-        );
+        let own = words(&Vec::from_iter(product.names()).join(" "));
         self.words
             .iter()
             .map(String::as_str)
@@ -73,27 +74,14 @@ impl Sought {
     }
 
     fn score_given(&self, lacking: &[&str], product: &Product, variant: &Variant) -> usize {
-        let is_code = |code: &String| {
+        let is_code = |code: &str| {
             code.eq_ignore_ascii_case(&self.code)
                 || (!code.is_ascii() && code.to_lowercase() == self.code.to_lowercase())
         };
-        if variant
-            .sku
-            .iter()
-            .chain(&variant.barcode)
-            .chain([&variant.source_id, &product.source_id])
-            .any(is_code)
-        {
+        if variant.codes().chain([&*product.source_id]).any(is_code) {
             return BY_CODE;
         }
-        let own = Vec::from_iter(
-            variant
-                .options
-                .iter()
-                .flat_map(|(name, value)| [name, value])
-                .chain(&variant.sku)
-                .flat_map(|it| words(it)),
-        );
+        let own = Vec::from_iter(variant.labels().flat_map(words));
         let found = self.words.len()
             - lacking.iter().filter(|word| !own.iter().any(|it| is_same_word(word, it))).count();
         if found * 2 > self.words.len() { found } else { 0 }

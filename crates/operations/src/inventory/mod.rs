@@ -5,7 +5,7 @@ mod matching;
 use futures_util::{TryStreamExt, future::try_join_all};
 use jiff::Timestamp;
 use shopwright_domain::{Attributes, CatalogEntry, Product, Stock, StoreId, Variant, VariantId};
-use shopwright_storage::{EncodedProduct, StockCount};
+use shopwright_storage::{EncodedProduct, Sieve, StockCount};
 
 use self::matching::Sought;
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
     scan::{PATIENCE, in_time},
 };
 
-const PRODUCTS_PER_PAGE: u32 = 2_000;
+const PRODUCTS_PER_PAGE: usize = 2_000;
 /// Up to this many products that a name finds are asked about live.
 const MOST_ASKED: usize = 200;
 
@@ -82,6 +82,8 @@ impl Desk {
         store: Option<&str>,
     ) -> Result<Answer<Vec<StockLevel>>, OpsError> {
         let held = std::sync::Arc::new(self.database.connect().await?.all_reserved().await?);
+        let most_held = held.values().copied().max().unwrap_or(0);
+        let sieve = Sieve::StockUpTo(threshold.saturating_add(most_held));
         let may_be_low = move |product: &Product| {
             product.variants.iter().any(|variant| {
                 let held = held.get(&variant.stock_id(product.id())).copied().unwrap_or(0);
@@ -91,7 +93,7 @@ impl Desk {
         let shelves = self
             .stores_named(store)?
             .into_iter()
-            .map(|store| self.whole_shelf(store, may_be_low.clone()));
+            .map(|store| self.whole_shelf(store, &sieve, may_be_low.clone()));
         let mut answer =
             self.levels(try_join_all(Vec::from_iter(shelves)).await?, |_, _| true).await?;
         answer
@@ -107,10 +109,10 @@ impl Desk {
         store: &StaffStore,
         sought: &Sought,
     ) -> Result<Answer<Option<Shelf>>, OpsError> {
-        let (own, asked_at) = (sought.clone(), Timestamp::now());
+        let (own, sieve, asked_at) = (sought.clone(), sought.sieve(), Timestamp::now());
         let fits = move |product: &Product| own.best_in(product) > 0;
-        let Some(live) = &store.live else { return self.whole_shelf(store, fits).await };
-        let mut synced = self.synced_shelf(store, fits.clone()).await?;
+        let Some(live) = &store.live else { return self.whole_shelf(store, &sieve, fits).await };
+        let mut synced = self.synced_shelf(store, &sieve, fits.clone()).await?;
         let shelf = &mut synced.value;
         let best = shelf
             .iter()
@@ -120,7 +122,7 @@ impl Desk {
             .unwrap_or(0);
         let Some(shelf) = shelf.as_mut().filter(|_| sought.is_full(best)) else {
             // It may be newer than the last sync.
-            return self.whole_shelf(store, fits).await;
+            return self.whole_shelf(store, &sieve, fits).await;
         };
         shelf.products.retain(|product| sought.best_in(product) == best);
         if shelf.products.len() > MOST_ASKED {
@@ -145,9 +147,12 @@ impl Desk {
     async fn whole_shelf(
         &self,
         store: &StaffStore,
+        sieve: &Sieve,
         keep: impl Fn(&Product) -> bool + Clone + Send + Sync + 'static,
     ) -> Result<Answer<Option<Shelf>>, OpsError> {
-        let Some(catalog) = &store.catalog else { return self.synced_shelf(store, keep).await };
+        let Some(catalog) = &store.catalog else {
+            return self.synced_shelf(store, sieve, keep).await;
+        };
         let (as_of, mut products) = (Timestamp::now(), Vec::new());
         let reading = async {
             let mut entries = catalog.read().await?;
@@ -165,7 +170,7 @@ impl Desk {
                 gaps: Vec::new(),
             });
         };
-        let mut synced = self.synced_shelf(store, keep).await?;
+        let mut synced = self.synced_shelf(store, sieve, keep).await?;
         let instead = if synced.value.is_some() { " Its stock is from the last sync." } else { "" };
         synced.gaps.insert(0, format!("{}{instead}", store.silence(&cause)));
         Ok(synced)
@@ -174,6 +179,7 @@ impl Desk {
     async fn synced_shelf(
         &self,
         store: &StaffStore,
+        sieve: &Sieve,
         keep: impl Fn(&Product) -> bool + Clone + Send + 'static,
     ) -> Result<Answer<Option<Shelf>>, OpsError> {
         let Some(as_of) =
@@ -185,16 +191,10 @@ impl Desk {
             );
             return Ok(Answer { value: None, gaps: vec![gap] });
         };
-        let (mut products, mut after) = (Vec::new(), None);
-        loop {
-            let page = self
-                .database
-                .connect()
-                .await?
-                .products_after(store.id(), after, PRODUCTS_PER_PAGE)
-                .await?;
-            let Some(last) = page.last() else { break };
-            after = Some(last.id());
+        let ids = self.database.connect().await?.sieved_products(store.id(), sieve).await?;
+        let mut products = Vec::new();
+        for ids in ids.chunks(PRODUCTS_PER_PAGE) {
+            let page = self.database.connect().await?.encoded_products(ids).await?;
             let keep = keep.clone();
             let kept = move || {
                 let decoded = page

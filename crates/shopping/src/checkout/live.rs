@@ -7,7 +7,7 @@ use shopwright_domain::{
     CartLine, Product, ProductId, StoreId, StoreQuote,
     ports::{QuoteError, QuoteRequest, SourceError},
 };
-use shopwright_storage::EncodedProduct;
+use shopwright_storage::ChangedProduct;
 
 use crate::{Code, Shop, ShopError, message::list};
 
@@ -66,7 +66,7 @@ impl Shop {
             let current = in_time(port.current(&stored)).await;
             let current = current.map_err(|cause| unreachable(store, &cause))?;
             // What a store has just said replaces what the last sync read, for every shopper.
-            let changed = EncodedProduct::differing(&current, &stored)?;
+            let changed = ChangedProduct::differing(&current, &stored)?;
             if !changed.is_empty() {
                 let mut transaction = self.storage.begin().await?;
                 let written = transaction.change_catalog(store, changed, &[]).await;

@@ -10,7 +10,7 @@ use shopwright_domain::{
     CatalogEntry, DeliveryMethod, Product, ProductId, RowProblem, StoreId,
     ports::{CatalogStream, SourceError},
 };
-use shopwright_storage::{EncodedProduct, Storage, StorageError};
+use shopwright_storage::{ChangedProduct, Storage, StorageError};
 use tempfile::SpooledTempFile;
 
 use super::{Removals, SyncError, SyncReport};
@@ -131,10 +131,10 @@ impl Reading {
             match entry {
                 CatalogEntry::Product(product) if self.seen.insert(product.id()) => {
                     self.report.currency.get_or_insert(product.currency);
-                    let encoded = EncodedProduct::new(&product)?;
-                    if self.stored.get(&encoded.id()) != Some(&encoded.digest()) {
-                        changed.push(encoded);
-                    }
+                    changed.extend(ChangedProduct::new(
+                        &product,
+                        self.stored.get(&product.id()).copied(),
+                    )?);
                 }
                 // A list that shifts while it is paged repeats one product and drops another.
                 CatalogEntry::Product(product) => self.report.problems.push(RowProblem {
@@ -179,7 +179,7 @@ impl Reading {
         })
         .await?;
         for size in self.batch_sizes {
-            let mut batch: Vec<EncodedProduct>;
+            let mut batch: Vec<ChangedProduct>;
             (changes, batch) = blocking(move || {
                 let mut bytes = vec![0; size];
                 changes.read_exact(&mut bytes)?;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use shopwright_domain::{CarrierStatus, OrderStatus, ProductId};
-use shopwright_storage::{EncodedProduct, ExportJob, StorageError};
+use shopwright_storage::{ChangedProduct, ExportJob, StorageError};
 
 use super::work::Work;
 use crate::after;
@@ -63,7 +63,7 @@ impl Work<'_> {
         let stored: Vec<_> = stored.into_values().collect();
         let Some(live) = &self.store.live else { return Ok(()) };
         let Ok(current) = live.current(&stored).await else { return Ok(()) };
-        let changed = EncodedProduct::differing(&current, &stored)?;
+        let changed = ChangedProduct::differing(&current, &stored)?;
         let mut transaction = self.storage.begin().await?;
         let writing = async {
             transaction.end_reservations(self.order.number, Timestamp::now()).await?;

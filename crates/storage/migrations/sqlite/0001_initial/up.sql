@@ -38,6 +38,16 @@ CREATE TABLE products (
 );
 CREATE INDEX products_by_store ON products (tenant, store, hidden, id, digest);
 
+-- Apart from `products`, so that a scan need not read their bodies.
+CREATE TABLE stock_keys (
+    tenant TEXT NOT NULL,
+    store TEXT NOT NULL,
+    id BIGINT NOT NULL,
+    least_stock BIGINT,
+    words TEXT NOT NULL,
+    PRIMARY KEY (tenant, store, id)
+) WITHOUT ROWID;
+
 CREATE TABLE vectors (
     tenant TEXT NOT NULL REFERENCES tenants (id),
     model TEXT NOT NULL,
@@ -56,6 +66,7 @@ CREATE TABLE shoppers (
     PRIMARY KEY (tenant, id)
 ) WITHOUT ROWID;
 
+-- `choices` are in postcard, since the fewer pages a search writes, the less it costs.
 CREATE TABLE searches (
     tenant TEXT NOT NULL,
     shopper TEXT NOT NULL,
@@ -63,7 +74,7 @@ CREATE TABLE searches (
     query_digest BIGINT NOT NULL,
     first_choice BIGINT NOT NULL,
     last_choice BIGINT NOT NULL,
-    body TEXT NOT NULL,
+    choices BLOB NOT NULL,
     PRIMARY KEY (tenant, shopper, made_at),
     FOREIGN KEY (tenant, shopper) REFERENCES shoppers (tenant, id) ON DELETE CASCADE
 ) WITHOUT ROWID;
