@@ -34,6 +34,17 @@ async fn without_a_webhook_an_order_is_kept_and_the_shopper_is_told() {
 }
 
 #[tokio::test]
+async fn a_shipped_order_is_not_cancelled() {
+    let site = Site::feed(mugs(5, 1));
+    let client = site.stdio().await;
+    client.buy(two_mugs(), details()).await;
+    site.write("orders.jsonl", json!({ "id": "ORD-001", "status": "shipped" }).to_string());
+    site.ops().said(&["import", "orders.jsonl"]).await;
+    assert_has(site.failure(&["exports", "cancel", "ORD-001"]).await, "has been shipped already");
+    assert_eq!(client.last_order().await["status"], "shipped");
+}
+
+#[tokio::test]
 async fn a_reservation_ends_at_the_first_changed_feed_after_the_hold() {
     let site = Site::feed_with(mugs(5, 1), "export = { reservation_hold = '1s' }");
     let client = site.stdio().await;

@@ -74,11 +74,16 @@ impl Work<'_> {
     async fn apply(&self, decision: Decision, actor: &str) -> Result<ExportJob, DecisionError> {
         let refused = |why| Err(DecisionError::Refused(self.job.order, why));
         let (mut job, now) = (ExportJob { due_at: None, ..self.job.clone() }, Timestamp::now());
+        let placed = self.storage.connect().await?.order(job.order).await?;
+        let has_left = placed.is_some_and(|it| {
+            matches!(it.record.status, OrderStatus::Shipped | OrderStatus::Delivered)
+        });
         job.state = match (decision, job.state) {
             (_, ExportState::Cancelled) => return refused("is cancelled already"),
             (Decision::Cancel, ExportState::Exported) if self.store.reader.is_some() => {
                 return refused("is in the store's own system; cancel it there");
             }
+            (Decision::Cancel, _) if has_left => return refused("has been shipped already"),
             (Decision::Cancel, _) => ExportState::Cancelled,
             (_, ExportState::Exported) => return refused("is exported already"),
             (Decision::Done, _) => {
