@@ -1,4 +1,4 @@
-import { useValue } from "../shared/value";
+import { useValue } from "../common/value";
 import { KeepShopping } from "./components/Back";
 import { FailureState } from "./components/Failures";
 import { Header } from "./components/Header";

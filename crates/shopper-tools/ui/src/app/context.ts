@@ -1,5 +1,5 @@
 import { createContext, use } from "react";
-import { useValue } from "../shared/value";
+import { useValue } from "../common/value";
 import type { Storefront } from "./state/storefront";
 
 export const StorefrontContext = createContext<Storefront | null>(null);

@@ -4,7 +4,7 @@ import {
   applyHostStyleVariables,
   type McpUiHostContext,
 } from "@modelcontextprotocol/ext-apps";
-import { mount } from "../shared/mount";
+import { mount } from "../common/mount";
 import { StorefrontContext } from "./context";
 import { setLocale } from "./i18n";
 import { Shop } from "./Shop";

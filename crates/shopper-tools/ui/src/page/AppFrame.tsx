@@ -4,7 +4,7 @@ import {
   type McpUiHostContext,
 } from "@modelcontextprotocol/ext-apps/app-bridge";
 import { useEffect, useEffectEvent, useRef } from "react";
-import { isWebUrl } from "../shared/urls";
+import { isWebUrl } from "../common/urls";
 import { HOST_INFO, type Connection } from "./connection";
 
 const CAPABILITIES = { serverTools: {}, openLinks: {}, updateModelContext: { text: {} } };

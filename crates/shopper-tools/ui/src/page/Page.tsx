@@ -1,7 +1,7 @@
 import { useMemo, useState } from "react";
-import { LANGUAGES, type Language } from "../shared/language";
-import { Failure } from "../shared/results";
-import { useValue, type Value } from "../shared/value";
+import { LANGUAGES, type Language } from "../common/language";
+import { Failure } from "../common/results";
+import { useValue, type Value } from "../common/value";
 import { AppFrame } from "./AppFrame";
 import { Clients } from "./Clients";
 import type { Connection } from "./connection";

@@ -8,7 +8,7 @@ import {
   RESOURCE_MIME_TYPE,
   type McpUiResourceMeta,
 } from "@modelcontextprotocol/ext-apps/app-bridge";
-import { Failure, failureOf, sessionTokenOf } from "../shared/results";
+import { Failure, failureOf, sessionTokenOf } from "../common/results";
 import { ENDPOINT } from "./endpoint";
 import { confined } from "./sandbox";
 import { savedToken, saveToken } from "./session";

@@ -1,6 +1,6 @@
-import { mount } from "../shared/mount";
-import { Failure } from "../shared/results";
-import { Value } from "../shared/value";
+import { mount } from "../common/mount";
+import { Failure } from "../common/results";
+import { Value } from "../common/value";
 import { connect, type Connection } from "./connection";
 import { Page } from "./Page";
 import "./page.css";

@@ -1,4 +1,4 @@
-import type { Language } from "../shared/language";
+import type { Language } from "../common/language";
 
 const en = {
   tagline: "Your catalog as shoppers see it in a chat. Orders placed here are real.",

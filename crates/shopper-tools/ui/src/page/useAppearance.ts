@@ -1,6 +1,6 @@
 import { applyDocumentTheme, type McpUiTheme } from "@modelcontextprotocol/ext-apps";
 import { useEffect, useState, useSyncExternalStore } from "react";
-import { languageOf, type Language } from "../shared/language";
+import { languageOf, type Language } from "../common/language";
 
 const dark = matchMedia("(prefers-color-scheme: dark)");
 

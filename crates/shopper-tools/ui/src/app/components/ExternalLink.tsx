@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from "react";
-import { isWebUrl } from "../../shared/urls";
+import { isWebUrl } from "../../common/urls";
 import { useStorefront } from "../context";
 import { useI18n } from "../i18n";
 import { Icon } from "./Icon";

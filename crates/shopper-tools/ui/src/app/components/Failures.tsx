@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Failure } from "../../shared/results";
+import type { Failure } from "../../common/results";
 import { useI18n } from "../i18n";
 import { Notice } from "./Notice";
 import { Splash } from "./Splash";

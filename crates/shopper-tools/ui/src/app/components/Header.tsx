@@ -1,5 +1,5 @@
 import { useEffect, useRef } from "react";
-import { useValue } from "../../shared/value";
+import { useValue } from "../../common/value";
 import { useStorefront } from "../context";
 import { useI18n } from "../i18n";
 import { Icon } from "./Icon";

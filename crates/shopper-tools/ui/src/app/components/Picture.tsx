@@ -1,6 +1,6 @@
 import { useState } from "react";
-import { isImageUrl } from "../../shared/urls";
-import { useValue } from "../../shared/value";
+import { isImageUrl } from "../../common/urls";
+import { useValue } from "../../common/value";
 import { useStorefront } from "../context";
 
 /** A square picture. A monogram stands in until it loads, and for good if it is missing or blocked. */

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { Failure } from "../../shared/results";
+import { Failure } from "../../common/results";
 
 interface Outcome {
   status: "idle" | "busy" | "done" | "failed";

@@ -1,5 +1,5 @@
-import { languageOf } from "../../shared/language";
-import { useValue, Value } from "../../shared/value";
+import { languageOf } from "../../common/language";
+import { useValue, Value } from "../../common/value";
 import { en } from "./en";
 import { es } from "./es";
 import { ru } from "./ru";

@@ -1,7 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import type { App } from "@modelcontextprotocol/ext-apps";
-import { failureOf, sessionTokenOf } from "../../shared/results";
-import { Value } from "../../shared/value";
+import { failureOf, sessionTokenOf } from "../../common/results";
+import { Value } from "../../common/value";
 import type { Meta, Replies, Reply } from "./replies";
 
 /** The shop's tools, called through the host as the shopper that the model serves. */

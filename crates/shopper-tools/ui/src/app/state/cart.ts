@@ -1,5 +1,5 @@
-import { Failure } from "../../shared/results";
-import { Value } from "../../shared/value";
+import { Failure } from "../../common/results";
+import { Value } from "../../common/value";
 import type { CartLine, CartReply, Reply } from "../server/replies";
 import type { Server } from "../server/server";
 import type { Briefing } from "./briefing";

@@ -1,7 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import type { App } from "@modelcontextprotocol/ext-apps";
-import { Failure } from "../../shared/results";
-import { Value } from "../../shared/value";
+import { Failure } from "../../common/results";
+import { Value } from "../../common/value";
 import type {
   CartReply,
   CheckoutReply,

@@ -1,4 +1,4 @@
-import { useValue } from "../../../shared/value";
+import { useValue } from "../../../common/value";
 import { Back, KeepShopping } from "../../components/Back";
 import { FailureNotice, FailureState, Retry } from "../../components/Failures";
 import { Heading } from "../../components/Heading";

@@ -1,5 +1,5 @@
 import type { MouseEvent } from "react";
-import { useValue } from "../../../shared/value";
+import { useValue } from "../../../common/value";
 import { Back } from "../../components/Back";
 import { FailureState, Retry } from "../../components/Failures";
 import { Loading } from "../../components/Loading";

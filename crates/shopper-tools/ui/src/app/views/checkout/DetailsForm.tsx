@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "react";
-import { useValue } from "../../../shared/value";
+import { useValue } from "../../../common/value";
 import { FailureNotice } from "../../components/Failures";
 import { takeFocus } from "../../components/focus";
 import { Heading } from "../../components/Heading";

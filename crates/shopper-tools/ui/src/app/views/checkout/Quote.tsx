@@ -1,4 +1,4 @@
-import { useValue } from "../../../shared/value";
+import { useValue } from "../../../common/value";
 import { FailureNotice } from "../../components/Failures";
 import { Heading } from "../../components/Heading";
 import { Notice, Notices } from "../../components/Notice";

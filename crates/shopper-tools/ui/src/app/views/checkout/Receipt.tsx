@@ -1,4 +1,4 @@
-import { isWebUrl } from "../../../shared/urls";
+import { isWebUrl } from "../../../common/urls";
 import { KeepShopping } from "../../components/Back";
 import { ExternalLink } from "../../components/ExternalLink";
 import { Notice } from "../../components/Notice";

@@ -1,5 +1,5 @@
 import type { ComponentProps } from "react";
-import { useValue } from "../../../shared/value";
+import { useValue } from "../../../common/value";
 import { Field } from "../../components/Field";
 import { useStorefront } from "../../context";
 import { useI18n } from "../../i18n";

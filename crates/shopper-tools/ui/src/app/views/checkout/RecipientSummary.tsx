@@ -1,4 +1,4 @@
-import { useValue } from "../../../shared/value";
+import { useValue } from "../../../common/value";
 import { useStorefront } from "../../context";
 import { useI18n } from "../../i18n";
 import type { CheckoutReply, RecipientField } from "../../server/replies";

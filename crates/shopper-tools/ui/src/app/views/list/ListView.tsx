@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useValue } from "../../../shared/value";
+import { useValue } from "../../../common/value";
 import { FailureNotice, FailureState, Retry } from "../../components/Failures";
 import { Heading } from "../../components/Heading";
 import { Loading } from "../../components/Loading";

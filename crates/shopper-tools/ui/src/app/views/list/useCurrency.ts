@@ -1,4 +1,4 @@
-import { useValue } from "../../../shared/value";
+import { useValue } from "../../../common/value";
 import { useStorefront } from "../../context";
 import type { Query } from "../../state/query";
 

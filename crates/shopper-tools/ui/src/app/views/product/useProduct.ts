@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
-import { Failure } from "../../../shared/results";
-import { isImageUrl } from "../../../shared/urls";
+import { Failure } from "../../../common/results";
+import { isImageUrl } from "../../../common/urls";
 import { useStorefront } from "../../context";
 import type { Product } from "../../server/replies";
 import type { Server } from "../../server/server";
