@@ -8,7 +8,7 @@ use std::{
 use tempfile::TempDir;
 
 pub struct Postgres {
-    folder: TempDir,
+    pub folder: TempDir,
 }
 
 impl Postgres {
@@ -49,18 +49,6 @@ impl Postgres {
         ]));
     }
 
-    /// Restarts it on `port` of localhost, and returns the path of its self-signed certificate.
-    #[allow(dead_code, reason = "one of the two test programs needs it")]
-    pub fn listen_with_tls(&self, port: u16) -> PathBuf {
-        let data = self.folder.path().join("data");
-        let script = "openssl req -x509 -newkey rsa:2048 -nodes -keyout server.key -out server.crt -subj /CN=localhost \
-                      -addext subjectAltName=DNS:localhost -addext basicConstraints=CA:FALSE \
-                      && chmod 600 server.key && chown --reference=. server.key";
-        run(Command::new("sh").args(["-c", script]).current_dir(&data));
-        self.control("restart", &format!("-c listen_addresses=127.0.0.1 -c ssl=on -p {port}"));
-        data.join("server.crt")
-    }
-
     pub fn url(&self) -> String {
         format!("postgres:///postgres?user=shop&host={}", self.folder.path().display())
     }
@@ -90,7 +78,7 @@ fn programs() -> PathBuf {
     folders.find(|folder| folder.join("initdb").exists()).unwrap_or_default()
 }
 
-fn run(command: &mut Command) {
+pub fn run(command: &mut Command) {
     let output = command.output().expect("PostgreSQL's server programs are installed");
     assert!(output.status.success(), "{command:?}: {output:?}");
 }

@@ -145,10 +145,10 @@ async fn every_tool_keeps_the_conventions() {
 #[tokio::test]
 async fn the_tool_list_is_a_contract_and_stays_small() {
     let site = Site::demo();
-    let tools = json!(site.stdio().await.tools);
-    let is_for_the_model = |tool: &&Value| tool["_meta"]["ui"]["visibility"] != json!(["app"]);
+    let client = site.stdio().await;
+    let tools = json!(client.tools);
     let for_the_model =
-        Value::from_iter(tools.as_array().unwrap().iter().filter(is_for_the_model).cloned());
+        json!(Vec::from_iter(client.tools.iter().filter(|it| is_for_the_model(it))));
     let seen = ["name", "description", "inputSchema"]
         .map(|part| json!(column(&for_the_model, part)).to_string().len());
     assert!(seen.iter().sum::<usize>() < 14_000, "{seen:?}");

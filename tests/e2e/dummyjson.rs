@@ -90,7 +90,7 @@ async fn it_sells_at_the_discounted_price_through_custom_routes_and_auth() {
     let server = site.http().await;
     let client = server.client().await;
     assert_eq!(client.search("").await["total"], 129);
-    assert_has(server.log(), "skipped product 7 of the list: price");
+    server.logs("skipped product 7 of the list: price").await;
     assert_eq!(ids(&client.search("5784719000130").await), ["130"]);
     let details = client.call("catalog_product_get", json!({ "productIds": ["130"] })).await;
     assert_eq!(details["products"][0]["variants"][0]["formerPrice"], 9.99);
@@ -135,7 +135,7 @@ async fn a_dead_store_is_browsed_as_stale_and_not_sold_until_it_is_back() {
         client.refusal("catalog_checkout_submit", confirm, "store_unavailable").await,
         "cart is kept",
     );
-    assert_has(server.log(), "answered 503");
+    server.logs("answered 503").await;
 
     api.change(|all| *all = Some(products()));
     eventually("it is fresh", async || client.search("widget").await["stale"] == false).await;
@@ -157,7 +157,7 @@ async fn a_wrong_route_is_a_fault_and_not_a_product_that_is_gone() {
     let client = server.client().await;
     client.add(json!({ "productId": "1" })).await;
     client.refusal("catalog_checkout_submit", details(), "store_unavailable").await;
-    assert_has(server.log(), "`routes`");
+    server.logs("`routes`").await;
 }
 
 #[tokio::test]

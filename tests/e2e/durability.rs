@@ -100,7 +100,7 @@ async fn a_full_disk_is_named_and_loses_nothing() {
         "disk is full",
     );
     client.refusal("catalog_cart_add", json!({ "productId": "a1" }), "storage_full").await;
-    assert_has(server.log(), "free some space");
+    server.logs("free some space").await;
     assert_eq!(
         (column(&client.cart().await["lines"], "quantity"), client.stock("l1").await),
         (vec![json!(1)], json!(5))

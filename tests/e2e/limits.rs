@@ -83,7 +83,6 @@ async fn metrics_are_served_apart_and_the_log_can_be_json() {
     );
     assert_eq!(reqwest::get(server.at("/metrics")).await.unwrap().status(), 404);
     assert_eq!(reqwest::get(server.at("/live")).await.unwrap().status(), 200);
-    eventually("the call is logged", async || server.log().contains("catalog_search_products"))
-        .await;
+    server.logs("catalog_search_products").await;
     assert!(server.log().lines().all(|line| serde_json::from_str::<Value>(line).is_ok()));
 }

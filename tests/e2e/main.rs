@@ -25,6 +25,7 @@ mod preferences;
 mod relevance;
 mod replicas;
 mod search;
+mod shortcut;
 mod sign_in;
 mod staff;
 mod support;

@@ -69,12 +69,23 @@ async fn sqlite_is_copied_whole_into_postgres() {
     );
 }
 
+/// Restarts it on `port` of localhost, and returns the path of its self-signed certificate.
+fn listen_with_tls(postgres: &Postgres, port: u16) -> std::path::PathBuf {
+    let data = postgres.folder.path().join("data");
+    let script = "openssl req -x509 -newkey rsa:2048 -nodes -keyout server.key -out server.crt -subj /CN=localhost \
+                  -addext subjectAltName=DNS:localhost -addext basicConstraints=CA:FALSE \
+                  && chmod 600 server.key && chown --reference=. server.key";
+    crate::postgres::run(std::process::Command::new("sh").args(["-c", script]).current_dir(&data));
+    postgres.control("restart", &format!("-c listen_addresses=127.0.0.1 -c ssl=on -p {port}"));
+    data.join("server.crt")
+}
+
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
 async fn tls_to_postgres_checks_the_certificate() {
     let (postgres, site) = (Postgres::start(), Site::feed(GADGETS));
     let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-    let certificate = postgres.listen_with_tls(port);
+    let certificate = listen_with_tls(&postgres, port);
     let url = format!("postgres://shop@localhost:{port}/postgres?sslmode=verify-full");
     site.said(&["status", "--database", &format!("{url}&sslrootcert={}", certificate.display())])
         .await;

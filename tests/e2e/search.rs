@@ -73,6 +73,25 @@ async fn typos_are_forgiven_and_codes_are_exact() {
 }
 
 #[tokio::test]
+async fn the_titles_tell_how_to_split_or_respell_a_word() {
+    let rows = (1..=5).map(|n| {
+        format!("h{n},Joist Hanger {n},5\ng{n},Vinyl Gazebo {n},5\nv{n},Venal Lamp {n},5\n")
+    });
+    let site = Site::feed(format!("id,title,price\n{}", String::from_iter(rows)));
+    let client = site.stdio().await;
+    for (query, typo, word, first) in [
+        ("joisthangers", "joisthangers", "joist hangers", "h1"),
+        ("vynal gazebo", "vynal", "vinyl", "g1"),
+        ("hoist hanger", "hoist", "joist", "h1"),
+    ] {
+        let reply = client.search(query).await;
+        assert_eq!(reply["intent"]["corrections"], json!({ typo: word }), "{query}");
+        assert!(ids(&reply).contains(&json!(first)) && reply["total"] == 5, "{query}");
+    }
+    assert_eq!(client.search("hoist").await["total"], 0, "nothing speaks for another first letter");
+}
+
+#[tokio::test]
 async fn what_is_not_sold_finds_nothing_but_the_categories() {
     let site = Site::feed(GADGETS);
     let client = site.stdio().await;

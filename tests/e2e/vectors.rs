@@ -70,6 +70,28 @@ async fn vectors_are_stored_and_made_again_only_for_changed_text() {
 }
 
 #[tokio::test]
+async fn a_damaged_vector_table_is_made_again_from_the_database() {
+    let endpoint = endpoint().await;
+    let site = Site::feed("")
+        .with(EMBEDDINGS, &format!("{}/v1", endpoint.uri()))
+        .with("SHOPWRIGHT_SEARCH__API_KEY", "k3y");
+    site.resync(GADGETS).await;
+    let within = |folder: std::path::PathBuf| {
+        folder.read_dir().into_iter().flatten().map(|it| it.unwrap().path())
+    };
+    let mut files = within(site.path("data/index")).flat_map(within).flat_map(within);
+    let table = files
+        .find(|file| file.file_name().unwrap().to_string_lossy().starts_with("vectors-"))
+        .unwrap();
+    let (whole, embedded) = (std::fs::read(&table).unwrap(), texts_embedded(&endpoint).await.len());
+    std::fs::write(&table, &whole[..whole.len() / 2]).unwrap();
+
+    assert_eq!(ids(&site.stdio().await.search("silence").await), ["h1"]);
+    assert_eq!(std::fs::read(&table).unwrap(), whole);
+    assert_eq!(texts_embedded(&endpoint).await[embedded..], ["silence"]);
+}
+
+#[tokio::test]
 async fn keywords_answer_while_vectors_are_being_made() {
     let slow = MockServer::start().await;
     Mock::given(any())
@@ -102,7 +124,7 @@ async fn without_the_model_the_demo_works_on_keywords_and_says_so() {
         })
         .await;
         assert_has(&client.search("tent").await["products"][0]["title"], "Tent");
-        eventually("the cause is logged", async || server.log().contains(cause)).await;
+        server.logs(cause).await;
     }
 }
 

@@ -13,9 +13,6 @@ use crate::wiring::Tenant;
 
 /// The tenant's tools, with the work that goes on behind them.
 pub(crate) fn start(tenant: &Tenant, allow_refunds: bool) -> Toolbox {
-    if *tenant.storage.tenant() == TenantId::demo() {
-        tracing::info!("serving the demo; pass --catalog or --config to serve a store of your own");
-    }
     if allow_refunds {
         tokio::spawn(tenant.refunds.clone().keep_paying());
     }

@@ -4,7 +4,7 @@ use std::{process::ExitCode, sync::Arc};
 
 use shopwright_command::{HttpServer, Listen, Offering};
 use shopwright_config::Config;
-use shopwright_domain::TenantId;
+
 use shopwright_mcp_transport::{Anonymous, Identity, Rates};
 use shopwright_shopper_tools::{SCOPES, TRY_PAGE};
 
@@ -46,9 +46,6 @@ pub(crate) async fn http(
 }
 
 fn start_background_work(tenant: &Tenant) {
-    if tenant.id == TenantId::demo() {
-        tracing::info!("serving the demo; pass --catalog or --config to serve a store of your own");
-    }
     for syncer in tenant.syncers() {
         let (shop, mut hold) = (Arc::clone(&tenant.shop), Some(tenant.shop.hold_for_sync()));
         tokio::spawn(syncer.keep_in_sync(move || {

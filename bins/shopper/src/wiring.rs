@@ -19,7 +19,6 @@ use shopwright_sync::{Exporter, Syncer};
 use crate::progress;
 
 pub(crate) struct Tenant {
-    pub(crate) id: TenantId,
     pub(crate) storage: Storage,
     pub(crate) stores: Vec<ConfiguredStore>,
     pub(crate) exporter: Exporter,
@@ -78,14 +77,7 @@ pub(crate) async fn open(config: &Config, ids: &[TenantId]) -> anyhow::Result<Ve
         let connected = stores.iter().map(|store| store.connected.clone()).collect();
         let shop = Arc::new(Shop::new(storage.clone(), connected, settings));
 
-        tenants.push(Tenant {
-            id: id.clone(),
-            storage,
-            stores,
-            exporter,
-            shop,
-            local: local.clone(),
-        });
+        tenants.push(Tenant { storage, stores, exporter, shop, local: local.clone() });
     }
     Ok(tenants)
 }

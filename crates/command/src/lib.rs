@@ -12,6 +12,7 @@ use std::{path::Path, process::ExitCode};
 
 use anyhow::Context;
 use shopwright_config::Config;
+use shopwright_domain::TenantId;
 
 pub use self::{
     call::{Call, choose_tenant},
@@ -43,6 +44,9 @@ fn execute(
         std::env::vars_os().filter_map(|(n, v)| n.into_string().ok().zip(v.into_string().ok()));
     let config = Config::load(&flags.into(), &variables.collect())?;
     let _log = log::start(config.logs_json);
+    if config.tenants() == [TenantId::demo()] {
+        tracing::info!("this is the demo; pass --catalog or --config for a store of your own");
+    }
     create_private(&config.data_dir)
         .with_context(|| format!("the data folder {} cannot be used", config.data_dir.display()))?;
     // SQLite and the encoder run on threads of their own, so one core is left to them.

@@ -1,7 +1,7 @@
 //! The log, on standard error: standard output belongs to the protocol.
 
 use std::{
-    io::{self, IsTerminal, Write},
+    io::{self, BufWriter, IsTerminal, Stderr, Write},
     time::Duration,
 };
 
@@ -16,14 +16,15 @@ const LINES_WAITING: usize = 16_384;
 /// tenth of a call.
 const BATCH_TIME: Duration = Duration::from_millis(10);
 
-struct Batched;
+struct Batched(BufWriter<Stderr>);
 
 impl Write for Batched {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        io::stderr().write(bytes)
+        self.0.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()?;
         std::thread::sleep(BATCH_TIME);
         Ok(())
     }
@@ -31,8 +32,9 @@ impl Write for Batched {
 
 /// The lines that still wait are written when the guard is dropped.
 pub(crate) fn start(as_json: bool) -> WorkerGuard {
-    let (writer, guard) =
-        NonBlockingBuilder::default().buffered_lines_limit(LINES_WAITING).finish(Batched);
+    let (writer, guard) = NonBlockingBuilder::default()
+        .buffered_lines_limit(LINES_WAITING)
+        .finish(Batched(BufWriter::new(io::stderr())));
     let log = tracing_subscriber::fmt()
         .with_env_filter(
             EnvFilter::try_from_default_env().unwrap_or_else(|_| DEFAULT_FILTER.into()),

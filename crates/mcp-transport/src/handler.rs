@@ -9,20 +9,16 @@ use axum::http::request::Parts;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::{
-        CallToolRequestParams, CallToolResponse, CallToolResult, Implementation,
-        InitializeRequestParams, InitializeResult, ListResourcesResult, ListToolsResult,
-        MetaObject, PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse,
-        ReadResourceResult, Resource, ResourceContents, ServerCapabilities, ServerConfig, Tool,
+        CallToolRequestParams, CallToolResponse, Implementation, InitializeRequestParams,
+        InitializeResult, ListResourcesResult, ListToolsResult, MetaObject, PaginatedRequestParams,
+        ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, Resource,
+        ResourceContents, ServerCapabilities, ServerConfig, Tool,
     },
     service::{RequestContext, ServerInitializeError},
 };
 use serde_json::{Map, Value, json};
 
-use crate::{
-    App, Asker, Caller, Toolbox, UnknownTool,
-    http::CallLimit,
-    reply::{WireResult, Written},
-};
+use crate::{App, Asker, Caller, Toolbox, UnknownTool, http::CallLimit, reply::Written};
 
 const APPS_EXTENSION: &str = "io.modelcontextprotocol/ui";
 const APP_TYPE: &str = "text/html;profile=mcp-app";
@@ -173,7 +169,7 @@ impl ServerHandler for Handler {
         if let Some(question) = asker.and_then(|asker| asker.open_question()) {
             return Ok(question.into());
         }
-        let result = CallToolResult::try_from(WireResult::from(outcome));
+        let result = outcome.into_result();
         result.map(Into::into).map_err(|error| ErrorData::internal_error(error.to_string(), None))
     }
 }

@@ -2,10 +2,10 @@
 
 use rmcp::model::{CallToolResult, ContentBlock, MetaObject};
 use serde::{Serialize, Serializer};
-use serde_json::{
-    Value, json,
-    value::{RawValue, to_raw_value},
-};
+use serde_json::{Map, Value, json};
+
+/// Most metadata fits, and so is not copied as it grows.
+const USUAL_BYTES: usize = 4 << 10;
 
 /// A tool's success.
 #[derive(Debug, Clone)]
@@ -24,13 +24,28 @@ impl<T> From<T> for Reply<T> {
 
 /// The entries of a result's `_meta`.
 #[derive(Debug, Clone, Default)]
-pub struct Meta(Vec<(&'static str, Box<RawValue>)>);
+pub struct Meta(
+    /// The members of a JSON object, each after a comma.
+    Vec<u8>,
+);
 
 impl Meta {
-    /// Adds an entry. A value that JSON cannot hold becomes null.
+    /// Adds an entry, unless JSON cannot hold `value`.
     pub fn with(mut self, name: &'static str, value: impl Serialize) -> Self {
-        self.0.push((name, to_raw_value(&value).unwrap_or_default()));
+        let before = self.0.len();
+        self.0.reserve(USUAL_BYTES.saturating_sub(before));
+        self.0.push(b',');
+        let named = serde_json::to_writer(&mut self.0, name);
+        self.0.push(b':');
+        if named.and_then(|()| serde_json::to_writer(&mut self.0, &value)).is_err() {
+            self.0.truncate(before);
+        }
         self
+    }
+
+    /// The entries, if there are any.
+    pub fn to_map(&self) -> Option<Map<String, Value>> {
+        serde_json::from_slice(&[b"{", self.0.get(1..)?, b"}"].concat()).ok()
     }
 }
 
@@ -41,12 +56,6 @@ pub struct Object<I>(pub I);
 impl<K: Serialize, V: Serialize, I: Iterator<Item = (K, V)> + Clone> Serialize for Object<I> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.clone())
-    }
-}
-
-impl Serialize for Meta {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
     }
 }
 
@@ -79,11 +88,13 @@ impl ToolError {
     }
 }
 
-/// A call's end, with a reply already written as JSON.
-pub(crate) type Written = Result<Reply<Box<RawValue>>, ToolError>;
+/// A call's end, with the reply's body as JSON text. Hosts show a model either the text or the
+/// structure of a result, so each is complete. An error is text only, because clients hold any
+/// structure to the tool's schema.
+pub(crate) struct Written(pub(crate) Result<Reply<String>, ToolError>);
 
 impl<T: Serialize> Reply<T> {
-    pub(crate) fn write(self, ignored_arguments: Vec<String>) -> Written {
+    pub(crate) fn write(self, ignored_arguments: Vec<String>) -> Result<Reply<String>, ToolError> {
         #[derive(Serialize)]
         #[serde(rename_all = "camelCase")]
         struct Whole<T> {
@@ -91,56 +102,46 @@ impl<T: Serialize> Reply<T> {
             own: T,
             ignored_arguments: Vec<String>,
         }
-        let body = to_raw_value(&Whole { own: self.body, ignored_arguments });
+        let body = serde_json::to_string(&Whole { own: self.body, ignored_arguments });
         Ok(Reply { body: body.map_err(ToolError::unwritable)?, meta: self.meta })
     }
 }
 
-/// MCP's `CallToolResult`. Hosts show a model either the text or the structure, so each is complete.
-/// An error is text only, because clients hold any structure to the tool's schema.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct WireResult {
-    content: [Text; 1],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    structured_content: Option<Box<RawValue>>,
-    is_error: bool,
-    #[serde(rename = "_meta", skip_serializing_if = "Option::is_none")]
-    meta: Option<Meta>,
-}
-
-#[derive(Serialize)]
-#[serde(tag = "type", rename = "text")]
-struct Text {
-    text: String,
-}
-
-impl From<Written> for WireResult {
-    fn from(outcome: Written) -> Self {
-        let (text, structured_content, meta) = match outcome {
-            Ok(Reply { body, meta }) => (body.get().into(), Some(body), meta),
-            Err(error) => (error.to_json().to_string(), None, Meta::default()),
+impl Written {
+    pub(crate) fn into_result(self) -> serde_json::Result<CallToolResult> {
+        let Reply { body, meta } = match self.0 {
+            Ok(reply) => reply,
+            Err(error) => {
+                return Ok(CallToolResult::error(vec![ContentBlock::text(
+                    error.to_json().to_string(),
+                )]));
+            }
         };
-        Self {
-            content: [Text { text }],
-            is_error: structured_content.is_none(),
-            structured_content,
-            meta: Some(meta).filter(|meta| !meta.0.is_empty()),
-        }
-    }
-}
-
-impl TryFrom<WireResult> for CallToolResult {
-    type Error = serde_json::Error;
-
-    fn try_from(wire: WireResult) -> Result<Self, Self::Error> {
-        let mut result = Self::success(wire.content.map(|it| ContentBlock::text(it.text)).into());
-        result.is_error = Some(wire.is_error);
-        result.structured_content =
-            wire.structured_content.map(serde_json::to_value).transpose()?;
-        if let Value::Object(meta) = serde_json::to_value(wire.meta)? {
-            result.meta = Some(MetaObject(meta));
-        }
+        let structure = serde_json::from_str(&body)?;
+        let mut result = CallToolResult::success(vec![ContentBlock::text(body)]);
+        (result.structured_content, result.meta) = (Some(structure), meta.to_map().map(MetaObject));
         Ok(result)
+    }
+
+    /// Appends the members of the same result, without building it.
+    pub(crate) fn write_members(&self, out: &mut Vec<u8>) -> serde_json::Result<()> {
+        out.extend(br#""content":[{"type":"text","text":"#);
+        match &self.0 {
+            Ok(Reply { body, meta }) => {
+                serde_json::to_writer(&mut *out, body)?;
+                out.extend(br#"}],"isError":false,"structuredContent":"#);
+                out.extend(body.as_bytes());
+                if let Some(members) = meta.0.get(1..) {
+                    out.extend(br#","_meta":{"#);
+                    out.extend(members);
+                    out.push(b'}');
+                }
+            }
+            Err(error) => {
+                serde_json::to_writer(&mut *out, &error.to_json().to_string())?;
+                out.extend(br#"}],"isError":true"#);
+            }
+        }
+        Ok(())
     }
 }

@@ -48,7 +48,9 @@ pub enum Effect {
 #[error("there is no such tool; the tools are {0}")]
 pub struct UnknownTool(String);
 
-type Handler = Box<dyn Fn(Caller, Conformed) -> BoxFuture<'static, Written> + Send + Sync>;
+type Handler = Box<
+    dyn Fn(Caller, Conformed) -> BoxFuture<'static, Result<Reply<String>, ToolError>> + Send + Sync,
+>;
 
 /// A tool in a toolbox.
 pub struct Listing {
@@ -158,9 +160,14 @@ impl Toolbox {
         caller: Caller,
         arguments: Map<String, Value>,
     ) -> Result<Result<Reply<Value>, ToolError>, UnknownTool> {
-        Ok(self.call_if(Ok(()), name, caller, arguments).await?.and_then(|Reply { body, meta }| {
-            Ok(Reply { body: serde_json::to_value(body).map_err(ToolError::unwritable)?, meta })
-        }))
+        Ok(self.call_if(Ok(()), name, caller, arguments).await?.0.and_then(
+            |Reply { body, meta }| {
+                Ok(Reply {
+                    body: serde_json::from_str(&body).map_err(ToolError::unwritable)?,
+                    meta,
+                })
+            },
+        ))
     }
 
     /// Whether `caller` may call the tool `name`, and it changes nothing.
@@ -201,7 +208,7 @@ impl Toolbox {
             outcome.as_ref().map_or_else(|error| error.code, |_| "ok"),
             started,
         );
-        Ok(outcome)
+        Ok(Written(outcome))
     }
 
     fn record(&self, entry: call_log::Entry, tool: &str, outcome: &'static str, started: Instant) {

@@ -15,7 +15,9 @@ impl Vector {
     /// Quantises an embedder's output. Its length does not matter.
     pub fn from_floats(values: &[f32]) -> Self {
         let largest = values.iter().fold(f32::MIN_POSITIVE, |max, value| max.max(value.abs()));
-        Self(values.iter().map(|value| (value / largest * 127.0).round() as i8).collect())
+        // Unlike `round`, this needs no library call on x86.
+        let rounded = |value: f32| (value + 0.5_f32.copysign(value)) as i8;
+        Self(values.iter().map(|value| rounded(value / largest * 127.0)).collect())
     }
 
     /// The inverse of [`Self::to_bytes`].
@@ -165,9 +167,16 @@ impl Vectors {
         let mut blend = vec![0.0; self.width];
         for (places, weight) in parts {
             let mut sum = vec![0.0; self.width];
-            for (row, scale) in places.iter().filter_map(|place| self.row(*place)) {
-                sum.iter_mut().zip(row).for_each(|(sum, value)| *sum += f32::from(*value) * scale);
-            }
+            widest(
+                #[inline(always)]
+                || {
+                    for (row, scale) in places.iter().filter_map(|place| self.row(*place)) {
+                        for (sum, value) in sum.iter_mut().zip(row) {
+                            *sum += f32::from(*value) * scale;
+                        }
+                    }
+                },
+            );
             let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt();
             let factor = weight / length.max(f32::EPSILON);
             blend.iter_mut().zip(sum).for_each(|(blend, sum)| *blend += sum * factor);

@@ -207,6 +207,11 @@ impl HttpServer {
         super::request(&self.at(path), tool, arguments)
     }
 
+    /// Waits for `text` in the log, which is written a moment after the reply.
+    pub async fn logs(&self, text: &str) {
+        eventually(&format!("{text:?} is logged"), async || self.log().contains(text)).await;
+    }
+
     pub fn log(&self) -> String {
         fs::read_to_string(&self.log).unwrap()
     }

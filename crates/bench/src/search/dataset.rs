@@ -110,7 +110,7 @@ mod tests {
     #[test]
     fn ndcg_agrees_with_a_worked_example() {
         let grades = [("a".to_owned(), 3.0), ("b".to_owned(), 1.0)].into();
-        let query = Query { id: "q".into(), text: "q".into(), grades };
+        let query = Query { id: "q".into(), lang: None, text: "q".into(), grades };
         assert_eq!(query.ndcg(&["a".into(), "b".into()]), Some(1.0));
         // (1 + 3 / 2) / (3 + 1 / log2(3))
         let swapped = query.ndcg(&["b".into(), "unlabelled".into(), "a".into()]).unwrap();

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use shopwright_domain::{Currency, Money, Product};
+use shopwright_domain::{Currency, Money, Product, StoreId};
 use shopwright_search::{Index, Request};
 use shopwright_shopping::{Arrival, Item, Personal, ProductRef};
 
@@ -16,8 +16,8 @@ use crate::{
 const RUNS: usize = 21;
 
 pub(super) async fn time(store: &Generated, scale: usize) -> anyhow::Result<Timings> {
-    let (id, price) = ("shop".parse()?, Money::from_minor(999, Currency::USD)?);
-    let product = |n: usize| Product::new(Clone::clone(&id), &n.to_string(), &title(n), price);
+    let (id, price) = ("shop".parse::<StoreId>()?, Money::from_minor(999, Currency::USD)?);
+    let product = |n: usize| Product::new(id.clone(), n.to_string(), title(n), price);
     let products = Vec::from_iter((0..5_000 * scale).map(product));
     let (index, request) = (Index::from_products(&products)?, Request::new("oak table"));
     let shop = library::open(&store.flags(), None).await?;

@@ -7,10 +7,10 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use rmcp::model::{ProtocolVersion, RequestId, RequestMetaObject};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::{Caller, handler::Handler, reply::WireResult};
+use crate::{Caller, handler::Handler};
 
 const JSON: &str = "application/json";
 const CALL: &str = "tools/call";
@@ -37,22 +37,6 @@ struct Params<'a> {
     arguments: Map<String, Value>,
     #[serde(default, rename = "_meta")]
     meta: RequestMetaObject,
-}
-
-#[derive(Serialize)]
-struct Answer {
-    jsonrpc: &'static str,
-    id: RequestId,
-    result: Completed,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Completed {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    result_type: Option<&'static str>,
-    #[serde(flatten)]
-    result: WireResult,
 }
 
 impl<'a> PlainCall<'a> {
@@ -92,10 +76,15 @@ impl<'a> PlainCall<'a> {
 
     pub(super) async fn answer(self, handler: &Handler, caller: Caller) -> Option<Response> {
         let outcome = handler.call(self.params.name, caller, self.params.arguments).await.ok()?;
-        let result_type = self.states_result_type.then_some("complete");
-        let result = Completed { result_type, result: outcome.into() };
         let mut bytes = Vec::with_capacity(USUAL_REPLY_BYTES);
-        serde_json::to_writer(&mut bytes, &Answer { jsonrpc: "2.0", id: self.id, result }).ok()?;
+        bytes.extend(br#"{"jsonrpc":"2.0","id":"#);
+        serde_json::to_writer(&mut bytes, &self.id).ok()?;
+        bytes.extend(br#","result":{"#);
+        if self.states_result_type {
+            bytes.extend(br#""resultType":"complete","#);
+        }
+        outcome.write_members(&mut bytes).ok()?;
+        bytes.extend(b"}}");
         Some(([(header::CONTENT_TYPE, HeaderValue::from_static(JSON))], bytes).into_response())
     }
 }

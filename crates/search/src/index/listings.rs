@@ -31,7 +31,7 @@ pub(crate) struct Listings {
     /// By name, value, and the system of the product's sizes.
     pub(crate) options: IndexMap<(String, String, Option<String>), OptionValue>,
     /// Each combination of options that some product has.
-    option_sets: IndexSet<Box<[u32]>>,
+    pub(crate) option_sets: IndexSet<Box<[u32]>>,
     /// How many pictures each `scheme://host` has.
     pub(crate) image_origins: IndexMap<String, u32>,
     /// Each way in which some store's text is read.
@@ -48,7 +48,7 @@ pub(crate) struct Listing {
     /// 0 if it has none.
     pub(crate) rating: f32,
     pub(crate) nature: Nature,
-    option_set: u32,
+    pub(crate) option_set: u32,
     /// The offer that it is shown by when nothing limits the choice, with its price and stock.
     pub(crate) usual_offer: u32,
     pub(crate) usual_price: i64,

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use crate::{
@@ -23,38 +24,55 @@ impl Counter {
         Self { counts: vec![0; places], met: Vec::new() }
     }
 
-    fn add(&mut self, place: u32) {
+    fn add(&mut self, place: u32, hits: u32) {
         let count = &mut self.counts[place as usize];
         if *count == 0 {
             self.met.push(place as usize);
         }
-        *count += 1;
+        *count += hits;
     }
 
-    /// The most common first.
-    fn ranked(mut self) -> impl Iterator<Item = (usize, u32)> {
-        self.met.sort_unstable_by_key(|place| (Reverse(self.counts[*place]), *place));
-        self.met.into_iter().map(move |place| (place, self.counts[place]))
+    /// The `most` commonest, in that order.
+    fn ranked(self, most: usize) -> impl Iterator<Item = (usize, u32)> {
+        let mut met =
+            Vec::from_iter(self.met.iter().map(|place| (Reverse(self.counts[*place]), *place)));
+        if most < met.len() {
+            met.select_nth_unstable(most);
+            met.truncate(most);
+        }
+        met.sort_unstable();
+        met.into_iter().map(|(Reverse(count), place)| (place, count))
     }
 
     fn into_facet(self, name: &str, value: impl Fn(usize) -> String) -> Facet {
-        let values = self.ranked().take(MAX_VALUES).map(|(place, count)| (value(place), count));
+        let values = self.ranked(MAX_VALUES).map(|(place, count)| (value(place), count));
         Facet { name: name.into(), values: values.collect() }
     }
 }
 
 pub(super) fn count<'a>(tables: &Listings, hits: impl Iterator<Item = &'a Listing>) -> Vec<Facet> {
-    let [mut stores, mut categories, mut brands, mut options] =
-        [tables.stores.len(), tables.categories.len(), tables.brands.len(), tables.options.len()]
-            .map(Counter::new);
+    let sizes = [
+        tables.stores.len(),
+        tables.categories.len(),
+        tables.brands.len(),
+        tables.option_sets.len(),
+        tables.options.len(),
+    ];
+    let [mut stores, mut categories, mut brands, mut option_sets, mut options] =
+        sizes.map(Counter::new);
     for listing in hits {
-        stores.add(listing.store);
-        listing.category.into_iter().for_each(|category| categories.add(category));
-        listing.brand.into_iter().for_each(|brand| brands.add(brand));
-        tables.options_of(listing).for_each(|option| options.add(option));
+        stores.add(listing.store, 1);
+        listing.category.into_iter().for_each(|category| categories.add(category, 1));
+        listing.brand.into_iter().for_each(|brand| brands.add(brand, 1));
+        option_sets.add(listing.option_set, 1);
     }
-    let mut by_name: IndexMap<&str, Vec<(String, u32)>> = IndexMap::new();
-    for (place, count) in options.ranked() {
+    for set in option_sets.met {
+        tables.option_sets[set]
+            .iter()
+            .for_each(|option| options.add(*option, option_sets.counts[set]));
+    }
+    let mut by_name: IndexMap<&str, Vec<(String, u32)>, RandomState> = IndexMap::default();
+    for (place, count) in options.ranked(usize::MAX) {
         let option = tables.options.get_index(place).map(|(key, _)| key);
         if let Some((name, value, _)) = option.filter(|(name, ..)| !name.is_empty()) {
             let values = by_name.entry(name).or_default();

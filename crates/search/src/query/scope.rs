@@ -29,7 +29,13 @@ impl Scope {
         }
     }
 
+    #[inline]
     pub(super) fn contains(&self, index: &Index, place: u32) -> bool {
+        let is_whole = self.stores.is_none() && self.categories.is_none() && self.brands.is_none();
+        is_whole || self.selects(index, place)
+    }
+
+    fn selects(&self, index: &Index, place: u32) -> bool {
         let listing = || &index.listings.rows[place as usize];
         let holds = |values: &[bool], value: Option<u32>| value.is_some_and(|v| values[v as usize]);
         self.stores.as_deref().is_none_or(|stores| holds(stores, Some(listing().store)))

@@ -180,6 +180,16 @@ impl Shop {
 
     /// What search reads now. Just after a start, it waits for there to be something.
     pub(crate) async fn snapshot(&self) -> Result<Snapshot, ShopError> {
+        if let State { snapshot: Some(now), syncs_awaited: 0 } = &*self.catalog.state.borrow()
+            && !now.index.is_empty()
+        {
+            return Ok(now.clone());
+        }
+        // Boxed, so that its size is not copied about in every call.
+        Box::pin(self.first_snapshot()).await
+    }
+
+    async fn first_snapshot(&self) -> Result<Snapshot, ShopError> {
         let loading = || Code::CatalogUnavailable.because(message!("catalog_loading"));
         let mut state = self.catalog.state.subscribe();
         let opened = timeout(LOADING_WAIT, state.wait_for(|state| state.snapshot.is_some())).await;
