@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use shopwright_domain::{Currency, Money, Product};
-use shopwright_search::{Index, Meaning, Request, Results, Vector, Vectors};
+use shopwright_search::{Index, Meaning, Request, Results, Sort, Vector, Vectors};
 
 /// A workshop's catalog, in which "steel" and "white" are common and one product is an oil.
 fn workshop() -> Index {
@@ -53,6 +53,30 @@ fn a_rare_kind_answers_only_a_query_that_is_close_to_it_in_meaning() {
     assert_eq!(search("sesame oil", Some([0.4, 0.0, 1.0])).total, 0);
     assert_eq!(titles(&search("copier oil", Some([1.0, 0.0, 0.4]))), ["Fuser Oil"]);
 
+    let in_the_shop = Request { store: "shop".parse().ok(), ..Request::new("sesame oil") };
+    let meaning = Meaning { vectors: &vectors, query: None, min_similarity: 1.0 };
+    let filtered = index.search_with(&in_the_shop, Some(meaning), &HashMap::new()).unwrap();
+    assert_eq!(titles(&filtered), ["Fuser Oil"], "a filter leaves few of any kind");
+
     let of_a_common_kind = search("sturdy ladder", None);
     assert_eq!((of_a_common_kind.total, of_a_common_kind.text_to_embed), (1_500, None));
+}
+
+#[test]
+fn pages_fit_together_in_every_order() {
+    let price = |n: i64| Money::from_minor(1 + n * 7_919 % 500, Currency::USD).unwrap();
+    let product = |n: i64| Product::new("shop".parse().unwrap(), n.to_string(), "Mug", price(n));
+    let index = Index::from_products(&Vec::from_iter((0..1_000).map(product))).unwrap();
+    for sort in [Sort::Relevance, Sort::PriceAscending, Sort::PriceDescending] {
+        let page = |offset, limit| {
+            index
+                .search(&Request { sort: Some(sort), offset, limit, ..Request::new("mug") })
+                .unwrap()
+                .hits
+        };
+        let paged = Vec::from_iter((0..1_000).step_by(37).flat_map(|offset| page(offset, 37)));
+        assert_eq!(paged, page(0, 1_000), "{sort:?}");
+        assert_eq!(page(0, 1), paged[..1]);
+        assert_eq!(page(0, 0), []);
+    }
 }

@@ -31,6 +31,8 @@ const NAMING_CHARS: usize = 120;
 const FACET_CHARS: usize = 450;
 const FACET_VALUES: usize = 6;
 
+type QuickMap<V> = IndexMap<String, V, foldhash::fast::RandomState>;
+
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Arguments {
@@ -95,7 +97,7 @@ pub(crate) struct Body {
     relaxed: IndexSet<String>,
     products: Vec<Choice>,
     near_misses: Vec<NearMiss>,
-    facets: IndexMap<String, IndexMap<String, u32>>,
+    facets: QuickMap<QuickMap<u32>>,
     /// What is sold, if nothing was found.
     categories: Vec<String>,
     stale: bool,
@@ -240,7 +242,7 @@ pub(crate) async fn without(
 }
 
 /// The commonest values of each facet, as far as the budget goes.
-fn brief(facets: Vec<Facet>) -> IndexMap<String, IndexMap<String, u32>> {
+fn brief(facets: Vec<Facet>) -> QuickMap<QuickMap<u32>> {
     const PUNCTUATION: usize = 7;
     let share = FACET_CHARS / facets.len().clamp(1, 4);
     let briefs = facets.into_iter().take(4).map(|Facet { name, values }| {
@@ -249,7 +251,7 @@ fn brief(facets: Vec<Facet>) -> IndexMap<String, IndexMap<String, u32>> {
             spent += value.chars().count() + PUNCTUATION;
             spent <= share
         };
-        (name, values.into_iter().take(FACET_VALUES).take_while(fits).collect::<IndexMap<_, _>>())
+        (name, values.into_iter().take(FACET_VALUES).take_while(fits).collect::<QuickMap<_>>())
     });
     briefs.filter(|(_, values)| !values.is_empty()).collect()
 }

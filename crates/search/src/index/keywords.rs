@@ -210,6 +210,15 @@ impl Frequency<'_> {
     }
 }
 
+impl PartialEq for Postings<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        let start = |it: &Self| {
+            it.parts.first().map(|(segment, info)| (segment.first_place, info.postings_range.start))
+        };
+        self.field == other.field && start(self) == start(other)
+    }
+}
+
 impl Postings<'_> {
     pub(crate) fn len(&self) -> u32 {
         self.parts.iter().map(|(_, info)| info.doc_freq).sum()

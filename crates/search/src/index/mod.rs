@@ -11,6 +11,7 @@ use std::{fs, io, path::Path};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use shopwright_domain::{Currency, Product, StoreId};
+use smallvec::SmallVec;
 use xxhash_rust::xxh3::Xxh3;
 
 pub use self::builder::IndexBuilder;
@@ -95,6 +96,15 @@ impl Index {
             brand_names,
             brands_by_key,
         })
+    }
+
+    /// The stems of `token` in each of the ways that the catalog is read, without repeats.
+    pub(crate) fn stems(&self, token: &Token) -> SmallVec<[String; 1]> {
+        let mut stems =
+            SmallVec::from_iter(self.readings().iter().map(|it| it.stem(token).into_owned()));
+        stems.sort_unstable();
+        stems.dedup();
+        stems
     }
 
     pub(crate) fn brands_named(&self, key: &str) -> &[u32] {

@@ -3,16 +3,18 @@
 
 use super::{
     matching::{Candidate, Matches},
+    scope::Scope,
     understanding::Query,
 };
-use crate::{Index, Match, index::Nature, intent::Part};
+use crate::{Index, Match, intent::Part};
 
 /// In a large catalog, a product or two can have all the words by chance. So with fewer full
 /// matches than one in this many products, close ones are admitted too.
 const PRODUCTS_PER_EXPECTED_HIT: usize = 150;
 const MOST_EXPECTED_HITS: usize = 10;
-/// A noun that fewer than one in this many products have may mean something else in them.
+/// In fewer than one of this many products, a noun may have another sense by chance.
 const PRODUCTS_PER_CHANCE_MATCH: usize = 1_000;
+const MOST_CHANCE_MATCHES: usize = 20;
 
 /// What the words alone show about the candidates, the most certain first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -76,6 +78,7 @@ pub(super) fn admit(judge: &Judge<'_>, query: &Query<'_>, matches: &mut Matches)
 /// Weighs candidates against sets of the query's words, as bits.
 pub(super) struct Judge<'a> {
     pub(super) index: &'a Index,
+    pub(super) scope: &'a Scope,
     pub(super) required: u32,
     /// What names the thing sought; 0 if the lexicon does not know it.
     pub(super) head: u32,
@@ -86,9 +89,15 @@ pub(super) struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub(super) fn new(index: &'a Index, query: &Query<'_>, required: u32) -> Self {
+    pub(super) fn new(
+        index: &'a Index,
+        scope: &'a Scope,
+        query: &Query<'_>,
+        required: u32,
+    ) -> Self {
         Self {
             index,
+            scope,
             required,
             head: query.head_words(),
             noun: query.head_nouns(),
@@ -102,7 +111,10 @@ impl<'a> Judge<'a> {
     }
 
     fn are_common(&self, candidates: &[Candidate]) -> bool {
-        candidates.len() * PRODUCTS_PER_CHANCE_MATCH >= self.index.len()
+        // A filter leaves few of anything.
+        !self.scope.is_whole()
+            || candidates.len()
+                >= self.index.len().div_ceil(PRODUCTS_PER_CHANCE_MATCH).min(MOST_CHANCE_MATCHES)
     }
 
     /// Nothing shows the product to be another kind of thing than the one sought.
@@ -184,46 +196,4 @@ impl<'a> Judge<'a> {
 
 pub(super) fn is_full(candidate: &Candidate) -> bool {
     candidate.matched <= Match::AllWords
-}
-
-/// A sort or a price bound would bring whatever is cheapest to the top, however loosely it fits.
-/// So it applies to the best matches only: "cheapest laptop" is among laptops, not their bags.
-pub(super) fn narrow_to_what_is_sought(index: &Index, query: &Query<'_>, matches: &mut Matches) {
-    let Matches { candidates, required, .. } = matches;
-    let nature = |candidate: &Candidate| index.listing(candidate).nature;
-    let head = query.head_words();
-    let names_a_model =
-        query.words_where(|word| word.part == Part::Plain && word.senses.is_empty()) & *required
-            != 0;
-    prefer(candidates, |candidate| candidate.matched == Match::Code);
-    if candidates.iter().any(|candidate| candidate.is_kind) {
-        candidates.retain(|c| {
-            c.is_kind
-                || (c.is_of_wider_kind && c.words & head == head)
-                || (c.strong & head == head && nature(c) == Nature::Unknown)
-        });
-    } else if head == 0 && names_a_model {
-        prefer(candidates, |candidate| {
-            nature(candidate) != Nature::Accessory && !candidate.is_made_for_it
-        });
-    }
-    let words = |candidate: &Candidate| {
-        // What a partial match merely mentions is too little to shut others out.
-        let counted = if is_full(candidate) {
-            candidate.words
-        } else {
-            candidate.strong | (candidate.words & head)
-        };
-        (counted & *required).count_ones()
-    };
-    let most = candidates.iter().map(words).max();
-    candidates.retain(|candidate| Some(words(candidate)) == most);
-    prefer(candidates, |candidate| candidate.strong & *required != 0);
-}
-
-/// Keeps only those that are `better`, if any is.
-fn prefer(candidates: &mut Vec<Candidate>, better: impl Fn(&Candidate) -> bool) {
-    if candidates.iter().any(&better) {
-        candidates.retain(better);
-    }
 }

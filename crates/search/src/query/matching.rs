@@ -9,8 +9,7 @@ use super::{scope::Scope, understanding::Query};
 use crate::{
     Index, Match,
     index::{Field, Postings, own_kind_term, pair_term},
-    intent::{Catalog, Word},
-    measure::Measure,
+    intent::Word,
     token::{Gap, Token},
 };
 
@@ -122,10 +121,7 @@ struct Sought<'a> {
 fn score(index: &Index, query: &Query<'_>, required: u32) -> io::Result<(Vec<Candidate>, u32)> {
     let mut words = Vec::new();
     for (number, word) in query.parsed.words.iter().enumerate() {
-        let mut postings = Vec::new();
-        for (field, term) in terms_of(index, query, word) {
-            postings.extend(index.keywords.find(field, &term)?);
-        }
+        let postings = postings_of(index, query, word)?;
         let spread = postings.iter().map(Postings::len).max().unwrap_or(0);
         words.push(Sought { number, postings, spread });
     }
@@ -187,46 +183,53 @@ fn openers(words: &mut [Sought<'_>], required: u32, head: u32) -> u32 {
     openers.fold(head, |bits, (_, word)| bits | 1 << word.number)
 }
 
-/// Every term that counts as `word`.
-fn terms_of(index: &Index, query: &Query<'_>, word: &Word) -> Vec<(Field, String)> {
-    let token = &query.tokens[word.place];
-    let neighbours = [word.place.checked_sub(1), Some(word.place)].into_iter().flatten();
-    let compounds: Vec<Token> = neighbours.filter_map(|first| compound(query, first)).collect();
-    let measure = query.measures.iter().find(|measure| measure.span.contains(&word.place));
-    let measured = measure.into_iter().flat_map(Measure::sought_terms);
-    let mut terms: Vec<(Field, String)> = measured
-        .filter(|term| index.keywords.has(Field::Measures, term))
-        .map(|term| (Field::Measures, term))
-        .collect();
-    // The 2 of "3x2" is not the 2 of "5x2".
-    if !terms.is_empty() && measure.is_some_and(Measure::is_dimension) {
-        return terms;
-    }
-    let mut add = |field: Field, term: &str| {
-        if !terms.iter().any(|(f, t)| *f == field && t == term) {
-            terms.push((field, term.to_owned()));
+/// Where the catalog has `word`, or a term that counts as it.
+fn postings_of<'a>(
+    index: &'a Index,
+    query: &Query<'_>,
+    word: &Word,
+) -> io::Result<Vec<Postings<'a>>> {
+    let mut all: Vec<Postings<'a>> = Vec::new();
+    let mut add = |fields: &[Field], term: &str| {
+        for field in fields {
+            let new = index.keywords.find(*field, term)?.filter(|found| !all.contains(found));
+            all.extend(new);
         }
+        io::Result::Ok(!all.is_empty())
     };
-    for reading in index.readings() {
-        let stem = reading.stem(token);
-        Field::TEXT.into_iter().for_each(|field| add(field, &stem));
+    if let Some(measure) = query.measures.iter().find(|it| it.span.contains(&word.place)) {
+        let mut is_measured = false;
+        for term in measure.sought_terms() {
+            is_measured = add(&[Field::Measures], &term)?;
+        }
+        // The 2 of "3x2" is not the 2 of "5x2".
+        if is_measured && measure.is_dimension() {
+            return Ok(all);
+        }
+    }
+    let text = &query.tokens[word.place].text;
+    for stem in &query.stems[word.place] {
+        add(&Field::TEXT, stem)?;
         // A short word is too easily two pieces of other words.
-        if token.text.len() > 4 || token.text.contains(char::is_numeric) {
-            add(Field::Pairs, &stem);
+        if text.len() > 4 || text.contains(char::is_numeric) {
+            add(&[Field::Pairs], stem)?;
         }
-        for compound in &compounds {
-            let stem = reading.stem(compound);
-            [Field::Title, Field::Brand, Field::Category].into_iter().for_each(|f| add(f, &stem));
-        }
+    }
+    let neighbours = [word.place.checked_sub(1), Some(word.place)].into_iter().flatten();
+    for stem in
+        neighbours.filter_map(|first| compound(query, first)).flat_map(|it| index.stems(&it))
+    {
+        add(&[Field::Title, Field::Brand, Field::Category], &stem)?;
     }
     // Being the thing sought counts like having its name in the title, under whatever synonym.
     let is_head = query.parsed.heads.iter().any(|head| head.span.contains(&word.place));
     for sense in &word.senses {
-        let fields =
-            [Field::Concepts, Field::Mentions].into_iter().chain(is_head.then_some(Field::Kinds));
-        fields.for_each(|field| add(field, sense.id()));
+        add(&[Field::Concepts, Field::Mentions], sense.id())?;
+        if is_head {
+            add(&[Field::Kinds], sense.id())?;
+        }
     }
-    terms
+    Ok(all)
 }
 
 /// The query words at `first` and after it, written as one. A size S makes no plural.
@@ -247,13 +250,8 @@ fn reward_pairs(
     for (words, rarities) in query.parsed.words.windows(2).zip(rarities.windows(2)) {
         let (first, second) = (&query.tokens[words[0].place], &query.tokens[words[1].place]);
         let bonus = PAIR_BONUS * (rarities[0] + rarities[1]);
-        let pairs =
-            index.readings().iter().map(|reading| pair_term(first, second, &reading.stem(second)));
-        let mut pairs: Vec<String> = pairs.collect();
-        pairs.sort_unstable();
-        pairs.dedup();
-        for pair in pairs {
-            index.keywords.each(Field::Pairs, &pair, |place| {
+        for stem in &query.stems[words[1].place] {
+            index.keywords.each(Field::Pairs, &pair_term(first, second, stem), |place| {
                 tally.get(place).into_iter().for_each(|candidate| candidate.score += bonus);
             })?;
         }
@@ -268,8 +266,8 @@ fn mark_purposes(index: &Index, query: &Query<'_>, tally: &mut Tally) -> io::Res
     let Some(sought) = query.parsed.heads.last().map(|head| head.span.end - 1).or(model) else {
         return Ok(());
     };
-    for reading in index.readings() {
-        index.keywords.each(Field::Purposes, &reading.stem(&query.tokens[sought]), |place| {
+    for stem in &query.stems[sought] {
+        index.keywords.each(Field::Purposes, stem, |place| {
             tally
                 .get(place)
                 .into_iter()

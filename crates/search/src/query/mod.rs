@@ -5,6 +5,7 @@ mod admission;
 mod facets;
 mod limits;
 mod matching;
+mod narrowing;
 mod ranking;
 mod scope;
 mod similarity;
@@ -57,16 +58,16 @@ impl Index {
         let sort = request.sort.or(query.parsed.sort).unwrap_or_default();
         let mut intent = query.intent(self, &matches, &limits, sort);
 
-        let judge = Judge::new(self, &query, matches.required);
+        let judge = Judge::new(self, &scope, &query, matches.required);
         let evidence = admission::admit(&judge, &query, &mut matches);
         let wants_encoder =
-            similarity::settle(&judge, &query, &scope, evidence, meaning, &mut matches.candidates);
+            similarity::settle(&judge, &query, evidence, meaning, &mut matches.candidates);
         let is_by_words = evidence <= Evidence::Namesakes;
         if !is_by_words && sort != Sort::Relevance && meaning.is_some_and(|it| it.query.is_some()) {
             similarity::keep_most_similar(&mut matches.candidates);
         }
         if sort != Sort::Relevance || limits.price.is_set() {
-            admission::narrow_to_what_is_sought(self, &query, &mut matches);
+            narrowing::keep_what_is_sought(self, &query, &mut matches);
         }
         if !matches.candidates.iter().any(|candidate| candidate.is_kind) {
             intent.category = None;

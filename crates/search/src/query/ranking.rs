@@ -21,9 +21,11 @@ const DOUBTFUL_FACTOR: f32 = 0.85;
 
 /// Scales the scores so that the best is 1, and lowers those of hits with a flaw.
 pub(super) fn weigh(index: &Index, query: &Query<'_>, found: &mut [Found]) {
-    let best = found.iter().map(|found| found.candidate.score).fold(f32::MIN_POSITIVE, f32::max);
-    let seeks_main_product = found.iter().any(|found| found.candidate.is_kind)
-        && !query.parsed.heads.iter().any(|head| head.is_accessory());
+    let (best, is_any_kind) = found.iter().fold((f32::MIN_POSITIVE, false), |(best, any), it| {
+        (best.max(it.candidate.score), any | it.candidate.is_kind)
+    });
+    let seeks_main_product =
+        is_any_kind && !query.parsed.heads.iter().any(|head| head.is_accessory());
     for Found { candidate, fit, .. } in found.iter_mut() {
         let nature = (seeks_main_product && !candidate.is_kind && !candidate.is_of_wider_kind)
             .then(|| index.listing(candidate).nature);
@@ -76,7 +78,9 @@ pub(super) fn order(
         }
         Sort::PriceAscending | Sort::PriceDescending => {
             // The currency of the best match comes first.
-            let leading = found.iter().min_by(|a, b| by_relevance(a, b)).map(|f| f.currency);
+            let mixed =
+                found.iter().take(if index.listings.currencies.len() > 1 { usize::MAX } else { 1 });
+            let leading = mixed.min_by(|a, b| by_relevance(a, b)).map(|f| f.currency);
             let sign = if sort == Sort::PriceAscending { 1 } else { -1 };
             let key = |found: &Found| {
                 let (currency, price) = (found.currency, found.fit.price);
@@ -87,12 +91,23 @@ pub(super) fn order(
     }
 }
 
+/// Brings the first `count` to the front, in order. Most of a long list is compared once, with the
+/// last of the best so far, and is not moved.
 fn sort_first(found: &mut [Found], count: usize, compare: impl Fn(&Found, &Found) -> Ordering) {
-    let count = count.min(found.len());
-    if count < found.len() {
-        found.select_nth_unstable_by(count, &compare);
+    let Some(last) = count.min(found.len()).checked_sub(1) else { return };
+    let room = found.len().min(2 * (last + 1));
+    let mut kept = room;
+    for next in room..found.len() {
+        if kept == room {
+            found[..room].select_nth_unstable_by(last, &compare);
+            kept = last + 1;
+        }
+        if compare(&found[next], &found[last]).is_lt() {
+            found.swap(kept, next);
+            kept += 1;
+        }
     }
-    found[..count].sort_unstable_by(compare);
+    found[..kept].sort_unstable_by(compare);
 }
 
 /// The query's vector is made without the encoder, from the stored vectors of its words and of

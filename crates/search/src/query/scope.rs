@@ -29,10 +29,13 @@ impl Scope {
         }
     }
 
+    pub(super) fn is_whole(&self) -> bool {
+        self.stores.is_none() && self.categories.is_none() && self.brands.is_none()
+    }
+
     #[inline]
     pub(super) fn contains(&self, index: &Index, place: u32) -> bool {
-        let is_whole = self.stores.is_none() && self.categories.is_none() && self.brands.is_none();
-        is_whole || self.selects(index, place)
+        self.is_whole() || self.selects(index, place)
     }
 
     fn selects(&self, index: &Index, place: u32) -> bool {

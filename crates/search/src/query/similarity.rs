@@ -4,7 +4,6 @@
 use super::{
     admission::{Evidence, Judge, is_full},
     matching::Candidate,
-    scope::Scope,
     understanding::Query,
 };
 use crate::{Match, Meaning, Vectors, vectors::Probe};
@@ -37,7 +36,6 @@ const SAMPLE: usize = 100;
 pub(super) fn settle(
     judge: &Judge<'_>,
     query: &Query<'_>,
-    scope: &Scope,
     evidence: Evidence,
     meaning: Option<Meaning<'_>>,
     candidates: &mut Vec<Candidate>,
@@ -45,7 +43,7 @@ pub(super) fn settle(
     match meaning {
         _ if evidence == Evidence::Firm => return false,
         Some(meaning @ Meaning { query: Some(vector), .. }) => {
-            Comparison::new(judge, meaning, Probe::new(vector)).decide(evidence, scope, candidates);
+            Comparison::new(judge, meaning, Probe::new(vector)).decide(evidence, candidates);
             return false;
         }
         Some(meaning) if !query.needs_encoder(judge.index) => {
@@ -88,14 +86,14 @@ impl<'a> Comparison<'a> {
     }
 
     /// By the query's own vector.
-    fn decide(&self, evidence: Evidence, scope: &Scope, candidates: &mut Vec<Candidate>) {
+    fn decide(&self, evidence: Evidence, candidates: &mut Vec<Candidate>) {
         let is_stray = evidence == Evidence::Stray;
         if !is_stray && !self.bears_out(evidence, candidates) {
             candidates.clear();
         }
         self.score(candidates);
         if is_stray || candidates.is_empty() {
-            self.keep_similar(candidates, scope);
+            self.keep_similar(candidates);
         }
     }
 
@@ -129,8 +127,8 @@ impl<'a> Comparison<'a> {
     }
 
     /// A tennis net is very like a tennis racket, so a product of another known kind is never kept.
-    fn keep_similar(&self, candidates: &mut Vec<Candidate>, scope: &Scope) {
-        let Judge { index, required, head, brands, .. } = *self.judge;
+    fn keep_similar(&self, candidates: &mut Vec<Candidate>) {
+        let Judge { index, scope, required, head, brands, .. } = *self.judge;
         let bar = match head {
             0 => self.bar - ALLOWANCE_PER_WORD * (required.count_ones().clamp(1, 4) - 1) as f32,
             _ => self.bar + OTHER_KIND_MARGIN,

@@ -2,6 +2,8 @@
 
 use std::{io, ops::Range};
 
+use smallvec::SmallVec;
+
 use super::{
     limits::Limits,
     matching::{Candidate, Matches},
@@ -25,6 +27,8 @@ const MAX_TOKENS: usize = 200;
 pub(crate) struct Query<'a> {
     text: &'a str,
     pub(super) tokens: Vec<Token>,
+    /// For each token, its stems in the catalog.
+    pub(super) stems: Vec<SmallVec<[String; 1]>>,
     reading: Reading,
     pub(crate) parsed: Parsed,
     pub(super) measures: Vec<Measure>,
@@ -57,7 +61,8 @@ impl<'a> Query<'a> {
         parsed
             .possible_sizes
             .retain(|(_, span)| !measures.iter().any(|measure| measure.span.contains(&span.start)));
-        Ok(Self { text, measures, tokens, reading, parsed, by_code, corrections })
+        let stems = tokens.iter().map(|token| index.stems(token)).collect();
+        Ok(Self { text, measures, tokens, stems, reading, parsed, by_code, corrections })
     }
 
     /// It has limits at most. Punctuation alone is not a wish to see everything.
@@ -165,8 +170,8 @@ impl<'a> Query<'a> {
     /// For each word, the place of its stored vector.
     fn word_vectors(&self, index: &Index) -> impl Iterator<Item = Option<usize>> {
         self.parsed.words.iter().map(|word| {
-            let mut stems = index.readings().iter().map(|it| it.stem(&self.tokens[word.place]));
-            let place = stems.find_map(|stem| index.vocabulary.embedded_place(&stem));
+            let mut stems = self.stems[word.place].iter();
+            let place = stems.find_map(|stem| index.vocabulary.embedded_place(stem));
             place.map(|place| index.len() + place)
         })
     }
@@ -215,15 +220,15 @@ impl<'a> Query<'a> {
         // "Polo" is Spanish, but not when an English catalog says it.
         let is_foreign =
             index.readings().iter().all(|reading| reading.main().code != self.reading.main().code);
-        let is_borrowed = |token: &Token| {
+        let is_borrowed = |place: usize| {
             is_foreign
-                && index.readings().iter().any(|r| index.keywords.has(Field::Title, &r.stem(token)))
+                && self.stems[place].iter().any(|stem| index.keywords.has(Field::Title, stem))
         };
         Intent {
             language: self.reading.main().code,
-            language_evidence: self.reading.evidence(&self.tokens, |place| {
-                is_borrowed(&self.tokens[place]) || self.is_in_a_name(place)
-            }),
+            language_evidence: self
+                .reading
+                .evidence(&self.tokens, |place| is_borrowed(place) || self.is_in_a_name(place)),
             for_someone_else: self.is_for_someone_else(),
             terms: words(!matches.sizes),
             category: self.parsed.heads.last().map(|head| head.senses[0].id()),
