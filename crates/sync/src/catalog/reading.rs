@@ -19,6 +19,7 @@ use super::{Removals, SyncError, SyncReport};
 const UNQUESTIONED_REMOVALS: usize = 20;
 const ENTRIES_PER_BATCH: usize = 1_000;
 const CHANGES_IN_MEMORY: usize = 8 << 20;
+const RUN_BYTES: usize = 32 << 20;
 
 /// How much of a catalog a pass reads.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,6 +47,25 @@ async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, SyncError> + Send + 'static,
 ) -> Result<T, SyncError> {
     tokio::task::spawn_blocking(work).await.map_err(io::Error::other)?
+}
+
+/// The next batches of `changes`, by id. Ids are hashes, so in the order of the catalog each
+/// transaction would rewrite pages all over the database's indexes.
+fn sorted_run(
+    changes: &mut impl Read,
+    sizes: &mut impl Iterator<Item = usize>,
+) -> io::Result<Vec<ChangedProduct>> {
+    let (mut run, mut taken) = (Vec::new(), 0);
+    while taken < RUN_BYTES
+        && let Some(size) = sizes.next()
+    {
+        let mut bytes = vec![0; size];
+        changes.read_exact(&mut bytes)?;
+        run.extend(postcard::from_bytes::<Vec<_>>(&bytes).map_err(io::Error::other)?);
+        taken += size;
+    }
+    run.sort_unstable_by_key(ChangedProduct::id);
+    Ok(run)
 }
 
 impl Reading {
@@ -178,17 +198,21 @@ impl Reading {
             Ok(BufReader::new(file))
         })
         .await?;
-        for size in self.batch_sizes {
-            let mut batch: Vec<ChangedProduct>;
-            (changes, batch) = blocking(move || {
-                let mut bytes = vec![0; size];
-                changes.read_exact(&mut bytes)?;
-                Ok((changes, postcard::from_bytes(&bytes).map_err(io::Error::other)?))
+        let mut sizes = self.batch_sizes.into_iter();
+        while sizes.len() > 0 {
+            let mut run;
+            (changes, sizes, run) = blocking(move || {
+                let run = sorted_run(&mut changes, &mut sizes)?;
+                Ok((changes, sizes, run.into_iter()))
             })
             .await?;
-            batch.retain(|product| !kept.contains(&product.id()));
-            self.report.changed += batch.len();
-            storage.stage_products(&self.store, batch, &[]).await?;
+            while run.len() > 0 {
+                let batch =
+                    run.by_ref().take(ENTRIES_PER_BATCH).filter(|it| !kept.contains(&it.id()));
+                let batch = Vec::from_iter(batch);
+                self.report.changed += batch.len();
+                storage.stage_products(&self.store, batch, &[]).await?;
+            }
         }
         for batch in gone.chunks(ENTRIES_PER_BATCH) {
             storage.stage_products(&self.store, Vec::new(), batch).await?;
