@@ -28,6 +28,14 @@ async fn endpoint() -> MockServer {
     server
 }
 
+async fn synced_with(endpoint: &MockServer) -> Site {
+    let site = Site::feed("")
+        .with(EMBEDDINGS, &format!("{}/v1", endpoint.uri()))
+        .with("SHOPWRIGHT_SEARCH__API_KEY", "k3y");
+    site.resync(GADGETS).await;
+    site
+}
+
 async fn texts_embedded(endpoint: &MockServer) -> Vec<Value> {
     let requests = endpoint.received_requests().await.unwrap();
     requests
@@ -41,10 +49,7 @@ async fn texts_embedded(endpoint: &MockServer) -> Vec<Value> {
 #[tokio::test]
 async fn vectors_are_stored_and_made_again_only_for_changed_text() {
     let endpoint = endpoint().await;
-    let site = Site::feed("")
-        .with(EMBEDDINGS, &format!("{}/v1", endpoint.uri()))
-        .with("SHOPWRIGHT_SEARCH__API_KEY", "k3y");
-    site.resync(GADGETS).await;
+    let site = synced_with(&endpoint).await;
     let first = texts_embedded(&endpoint).await.len();
     site.resync(GADGETS.replace("899.00", "849.00")).await;
     site.resync(GADGETS.replace("Ribbed Top", "Ribbed Cotton Top")).await;
@@ -72,10 +77,7 @@ async fn vectors_are_stored_and_made_again_only_for_changed_text() {
 #[tokio::test]
 async fn a_damaged_vector_table_is_made_again_from_the_database() {
     let endpoint = endpoint().await;
-    let site = Site::feed("")
-        .with(EMBEDDINGS, &format!("{}/v1", endpoint.uri()))
-        .with("SHOPWRIGHT_SEARCH__API_KEY", "k3y");
-    site.resync(GADGETS).await;
+    let site = synced_with(&endpoint).await;
     let within = |folder: std::path::PathBuf| {
         folder.read_dir().into_iter().flatten().map(|it| it.unwrap().path())
     };

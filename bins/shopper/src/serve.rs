@@ -4,7 +4,6 @@ use std::{process::ExitCode, sync::Arc};
 
 use shopwright_command::{HttpServer, Listen, Offering};
 use shopwright_config::Config;
-
 use shopwright_mcp_transport::{Anonymous, Identity, Rates};
 use shopwright_shopper_tools::{SCOPES, TRY_PAGE};
 

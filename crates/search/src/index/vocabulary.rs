@@ -124,10 +124,13 @@ impl Vocabulary {
         allowed_edits: impl Fn(&Spelling) -> u32,
     ) -> Vec<&str> {
         let (length, own_letters) = (typo.chars().count() as u32, letters(typo));
+        if length < SHORTEST_TYPO {
+            return Vec::new();
+        }
         let start = self.spellings.partition_point(|known| known.length + max_edits < length);
         let end = self.spellings.partition_point(|known| known.length <= length + max_edits);
         let mut near = Vec::new();
-        for known in self.spellings[start..end].iter().filter(|_| length >= SHORTEST_TYPO) {
+        for known in &self.spellings[start..end] {
             // An edit changes two of the letters at most.
             let fewest = (known.letters ^ own_letters)
                 .count_ones()

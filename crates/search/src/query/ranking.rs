@@ -78,9 +78,10 @@ pub(super) fn order(
         }
         Sort::PriceAscending | Sort::PriceDescending => {
             // The currency of the best match comes first.
-            let mixed =
-                found.iter().take(if index.listings.currencies.len() > 1 { usize::MAX } else { 1 });
-            let leading = mixed.min_by(|a, b| by_relevance(a, b)).map(|f| f.currency);
+            let leading = match index.listings.currencies.len() {
+                0 | 1 => Some(0),
+                _ => found.iter().min_by(|a, b| by_relevance(a, b)).map(|f| f.currency),
+            };
             let sign = if sort == Sort::PriceAscending { 1 } else { -1 };
             let key = |found: &Found| {
                 let (currency, price) = (found.currency, found.fit.price);

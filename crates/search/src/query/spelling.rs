@@ -4,7 +4,7 @@ use crate::{
     Index,
     index::Field,
     intent::Catalog,
-    language::{LEXICON, Reading},
+    language::LEXICON,
     token::{Gap, Kind, Token, is_attached},
 };
 
@@ -62,10 +62,10 @@ fn respell(index: &Index, tokens: &[Token], place: usize) -> Option<Token> {
 }
 
 fn is_in(index: &Index, token: &Token, fields: &[Field]) -> bool {
-    index.readings().iter().any(|reading: &Reading| {
-        let stem = reading.stem(token);
-        fields.iter().any(|field| index.keywords.has(*field, &stem))
-    })
+    index
+        .stems(token)
+        .iter()
+        .any(|stem| fields.iter().any(|field| index.keywords.has(*field, stem)))
 }
 
 fn is_in_a_code(tokens: &[Token], place: usize) -> bool {
