@@ -25,7 +25,6 @@ mod preferences;
 mod relevance;
 mod replicas;
 mod search;
-mod shortcut;
 mod sign_in;
 mod staff;
 mod support;

@@ -16,9 +16,12 @@ use crate::wiring::Tenant;
 pub(crate) async fn run(tenant: Tenant, path: &Path) -> anyhow::Result<ExitCode> {
     let file = File::open(path).with_context(|| format!("{} cannot be read", path.display()))?;
     let importer = Importer::new(tenant.desk, tenant.storage, shopwright_command::person());
-    let ImportReport { added, updated, unchanged, skipped, problems } =
+    let ImportReport { added, updated, unchanged, skipped, problems, unknown_keys } =
         importer.import(file).await?;
     problems.iter().try_for_each(|problem| writeln!(stderr(), "skipped {problem}"))?;
+    if !unknown_keys.is_empty() {
+        writeln!(stderr(), "ignored the unknown keys {unknown_keys:?}")?;
+    }
     writeln!(
         stdout(),
         "{added} added, {updated} updated, {unchanged} unchanged, {skipped} skipped"

@@ -11,7 +11,6 @@ use std::{io::Write, process::ExitCode};
 
 use clap::Parser;
 use shopwright_command::{Listen, choose_tenant};
-use shopwright_storage::Database;
 
 use self::{
     cli::{Cli, Command},
@@ -22,8 +21,8 @@ use self::{
 pub fn run() -> ExitCode {
     let Cli { flags, serve, allow_refunds, command } = Cli::parse();
     let named = flags.tenant.clone();
-    shopwright_command::run(flags, async |config| {
-        let database = Database::open(&config.database).await?;
+    shopwright_command::run(flags, async |mut config| {
+        let database = shopwright_command::open_database(&mut config).await?;
         let chosen = async || {
             Tenant::open(&config, &database, &choose_tenant(&config.tenants(), named.as_ref())?)
                 .await

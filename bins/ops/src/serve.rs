@@ -25,7 +25,8 @@ pub(crate) async fn http(
     listen: Listen,
     allow_refunds: bool,
 ) -> anyhow::Result<ExitCode> {
-    let (access, mut offerings) = (&config.access, Vec::new());
+    let access = &config.access;
+    let mut offerings = Vec::new();
     for id in config.tenants() {
         let tenant = Tenant::open(config, database, &id).await?;
         let visitor =

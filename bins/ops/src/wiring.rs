@@ -1,11 +1,9 @@
 //! From a config to a tenant's desk.
 
-use std::collections::HashMap;
-
 use shopwright_config::Config;
 use shopwright_domain::TenantId;
 use shopwright_mcp_transport::Toolbox;
-use shopwright_operations::{Desk, Refunds, StaffStore};
+use shopwright_operations::{Desk, Payer, Refunds, StaffStore};
 use shopwright_storage::{Database, Storage};
 
 pub(crate) struct Tenant {
@@ -20,14 +18,19 @@ impl Tenant {
         database: &Database,
         id: &TenantId,
     ) -> anyhow::Result<Self> {
-        let (stores, storage) = (config.stores_of(id), database.tenant(id).await?);
+        let stores = config.stores_of(id);
+        let storage = database.tenant(id).await?;
         let staff_stores =
             stores.iter().map(|it| StaffStore::new(&it.connected, it.refund_policy.clone()));
         let desk = Desk::new(storage.read_only(), staff_stores.collect());
-        let sinks = stores
-            .into_iter()
-            .filter_map(|it| Some((it.connected.store.id, it.connected.refunds?)));
-        let refunds = Refunds::new(desk.clone(), storage.clone(), HashMap::from_iter(sinks));
+        let payers = stores.into_iter().filter_map(|it| {
+            Some(Payer {
+                store: it.connected.store.id,
+                sink: it.connected.refunds?,
+                plan: it.export,
+            })
+        });
+        let refunds = Refunds::new(desk.clone(), storage.clone(), payers.collect());
         Ok(Self { storage, desk, refunds })
     }
 

@@ -4,15 +4,17 @@ use std::{fmt::Display, io::Write, process::ExitCode};
 
 use shopwright_config::{Config, ConfiguredStore};
 use shopwright_domain::ports::ConnectedStore;
-use shopwright_storage::Database;
+use shopwright_shopping::GuestLimits;
 use shopwright_sync::{SyncError, Syncer};
 
 const PROBLEMS_SHOWN: usize = 10;
 
 /// It changes nothing in any store.
-pub(crate) async fn run(config: &Config) -> anyhow::Result<ExitCode> {
-    let database = Database::open(&config.database).await;
-    let database = database.map(|_| vec![format!("{:?}", config.database)]);
+pub(crate) async fn run(
+    config: &Config,
+    database_error: Option<anyhow::Error>,
+) -> anyhow::Result<ExitCode> {
+    let database = database_error.map_or_else(|| Ok(vec![format!("{:?}", config.database)]), Err);
     let mut is_sound = report("database", database)?;
     if let Some(issuer) = shopwright_command::issuer(config)? {
         let keys = issuer
@@ -40,7 +42,7 @@ async fn examine(configured: &ConfiguredStore, config: &Config) -> Result<Vec<St
     let ConnectedStore { store, checkup, sink, reader, .. } = &configured.connected;
     let mut facts = match checkup {
         Some(checkup) => checkup.check(store).await?,
-        None => read_catalog(&configured.connected).await?,
+        None => read_catalog(configured).await?,
     };
     if let Some(webhook) = &configured.webhook {
         webhook.reach().await?;
@@ -51,7 +53,8 @@ async fn examine(configured: &ConfiguredStore, config: &Config) -> Result<Vec<St
         (Some(_), None) => facts.push("orders go to the webhook, which takes connections".into()),
         (Some(_), Some(_)) => {}
     }
-    facts.push(match (store.guest_orders, config.guest_orders_per_hour) {
+    let public_cap = config.access.public_url.as_ref().map(|_| GuestLimits::ORDERS_PER_HOUR);
+    facts.push(match (store.guest_orders, config.guest_orders_per_hour.or(public_cap)) {
         (false, _) => "guests may not order; set `guest_orders = true` to let them".into(),
         (true, Some(cap)) => format!("guests may order, up to {cap} orders an hour"),
         (true, None) => "guests may order".into(),
@@ -59,10 +62,13 @@ async fn examine(configured: &ConfiguredStore, config: &Config) -> Result<Vec<St
     Ok(facts)
 }
 
-async fn read_catalog(source: &ConnectedStore) -> Result<Vec<String>, SyncError> {
-    let report = Syncer::dry_run(source).await?;
-    let (currency, own) = (report.currency.unwrap_or(source.store.currency), source.store.currency);
-    let (products, skipped) = (report.products, report.problems.len());
+async fn read_catalog(configured: &ConfiguredStore) -> Result<Vec<String>, SyncError> {
+    let source = &configured.connected;
+    let report = Syncer::dry_run(source, configured.sync).await?;
+    let own = source.store.currency;
+    let currency = report.currency.unwrap_or(own);
+    let products = report.products;
+    let skipped = report.problems.len();
     let mut facts = vec![format!("{products} products in {currency}, {skipped} rows skipped")];
     facts.extend(report.problems.iter().take(PROBLEMS_SHOWN).map(|it| format!("skipped {it}")));
     if currency != own && source.store.prices_its_delivery() {

@@ -32,9 +32,9 @@ pub(crate) enum Command {
     Call(Call),
     /// Validate the config, and reach the database and every store
     Check,
-    /// Show each store's products, the age of its sync, and the exports that wait or are stuck
+    /// Show each store's products, the age of its sync, its held stock and its exports
     Status,
-    /// Settle an order's export
+    /// Decide what becomes of an order
     #[command(subcommand)]
     Exports(Exports),
 }
@@ -45,6 +45,8 @@ pub(crate) enum Exports {
     Retry { order: OrderNumber },
     /// Cancel an order that its store's system does not track, and free its stock
     Cancel { order: OrderNumber },
-    /// Record that the order was entered or mended in the store by hand
+    /// Record that the order was entered or fixed in the store by hand
     Done { order: OrderNumber },
+    /// Record that the store's stock count now includes the order, and read that count
+    Counted { order: OrderNumber },
 }

@@ -21,11 +21,18 @@ use self::cli::{Cli, Command, Exports};
 pub fn run() -> ExitCode {
     let Cli { flags, serve, command } = Cli::parse();
     let named = flags.tenant.clone();
-    shopwright_command::run(flags, async |config| {
-        let all = async || wiring::open(&config, &config.tenants()).await;
+    shopwright_command::run(flags, async |mut config| {
+        let database = shopwright_command::open_database(&mut config).await;
+        let database = match database {
+            Err(error) if matches!(command, Some(Command::Check)) => {
+                return check::run(&config, Some(error)).await;
+            }
+            database => database?,
+        };
+        let all = async || wiring::open(&config, &database, &config.tenants()).await;
         let chosen = async || {
             let tenant = choose_tenant(&config.tenants(), named.as_ref())?;
-            anyhow::Ok(wiring::open(&config, &[tenant]).await?.remove(0))
+            anyhow::Ok(wiring::open(&config, &database, &[tenant]).await?.remove(0))
         };
         match command.unwrap_or(Command::Serve(Listen::default())) {
             Command::Serve(own) => match own.or(serve) {
@@ -38,13 +45,14 @@ pub fn run() -> ExitCode {
                 sync::catch_up(&tenant).await?;
                 call.run(&tenant.toolbox()).await
             }
-            Command::Check => check::run(&config).await,
-            Command::Status => status::run(&all().await?).await,
+            Command::Check => check::run(&config, None).await,
+            Command::Status => status::run(&all().await?, &config).await,
             Command::Exports(command) => {
                 let (order, decision) = match command {
                     Exports::Retry { order } => (order, Decision::Retry),
                     Exports::Cancel { order } => (order, Decision::Cancel),
                     Exports::Done { order } => (order, Decision::Done),
+                    Exports::Counted { order } => (order, Decision::Counted),
                 };
                 exports::run(&chosen().await?, order, decision).await
             }

@@ -39,19 +39,23 @@ pub(crate) async fn http(
         scopes: SCOPES.into(),
         rates: Rates { requests_per_minute: access.requests_per_minute, calls_per_minute: None },
         page: Some(TRY_PAGE),
-        is_ready: Box::new(move || tenants.iter().any(|tenant| tenant.shop.is_ready())),
+        is_ready: Box::new(move || {
+            tenants.iter().any(|tenant| tenant.shop.search_copy().is_ready())
+        }),
     };
     server.run(listen, offerings, config).await
 }
 
 fn start_background_work(tenant: &Tenant) {
     for syncer in tenant.syncers() {
-        let (shop, mut hold) = (Arc::clone(&tenant.shop), Some(tenant.shop.hold_for_sync()));
+        let shop = Arc::clone(&tenant.shop);
+        let mut hold = Some(shop.search_copy().hold_for_sync());
         tokio::spawn(syncer.keep_in_sync(move || {
-            let (shop, hold) = (Arc::clone(&shop), hold.take());
+            let shop = Arc::clone(&shop);
+            let hold = hold.take();
             async move {
                 // `keep_fresh` tries again, and reports it if that fails too.
-                let _ = shop.refresh().await;
+                let _ = shop.search_copy().catch_up().await;
                 drop(hold);
             }
         }));

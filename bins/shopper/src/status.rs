@@ -3,46 +3,85 @@
 use std::{io::Write, process::ExitCode};
 
 use jiff::{SignedDuration, Timestamp};
-use shopwright_config::ConfiguredStore;
-use shopwright_domain::ExportState;
-use shopwright_storage::Connection;
+use shopwright_config::{Config, ConfiguredStore};
+use shopwright_domain::{ExportState, StoreId};
+use shopwright_storage::{Connection, ExportStatus, HeldStock, has_free_space};
 
 use crate::wiring::Tenant;
 
-const JOBS_SHOWN: u32 = 20;
+const ORDERS_SHOWN: u32 = 20;
 
 /// It reads the database alone, and asks no store.
-pub(crate) async fn run(tenants: &[Tenant]) -> anyhow::Result<ExitCode> {
+pub(crate) async fn run(tenants: &[Tenant], config: &Config) -> anyhow::Result<ExitCode> {
+    let mut out = std::io::stdout();
+    let mut is_full = !has_free_space(&config.data_dir).await;
     for tenant in tenants {
+        is_full |= tenant.storage.is_full().await;
+        let now = tenant.storage.now();
         let mut connection = tenant.storage.connect().await?;
         for store in &tenant.stores {
-            let lines =
-                [catalog(&mut connection, store).await?, exports(&mut connection, store).await?];
-            writeln!(std::io::stdout(), "{}\n  {}", store.label(), lines.concat().join("\n  "))?;
+            let id = &store.connected.store.id;
+            let mut lines = catalog(&mut connection, id, now).await?;
+            lines.extend(exports(&mut connection, store).await?);
+            lines.extend(held_stock(&connection.held_stock(id).await?, now));
+            writeln!(out, "{}\n  {}", store.label(), lines.join("\n  "))?;
         }
+    }
+    if is_full {
+        writeln!(
+            out,
+            "the disk is full: syncs fail, and shoppers can browse but not order; free some space"
+        )?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
+fn age(time: Timestamp, now: Timestamp) -> String {
+    format!("{:#}", SignedDuration::from_secs(now.duration_since(time).as_secs()))
+}
+
 async fn catalog(
     connection: &mut Connection,
-    store: &ConfiguredStore,
+    store: &StoreId,
+    now: Timestamp,
 ) -> anyhow::Result<Vec<String>> {
-    let id = &store.connected.store.id;
-    let (products, state) = (connection.product_count(id).await?, connection.sync_state(id).await?);
-    let age = |time| SignedDuration::from_secs(Timestamp::now().duration_since(time).as_secs());
-    let synced = state
-        .synced_at
-        .map_or("never synced; run `sync`".into(), |it| format!("synced {:#} ago", age(it)));
-    let lines = [
-        Some(format!("{products} products, {synced}")),
-        state.failure.map(|cause| format!("the last sync failed: {cause}")),
-        (state.skipped > 0)
-            .then(|| format!("{} rows were skipped; `sync` names them", state.skipped)),
-        (state.held > 0)
-            .then(|| format!("{} missing products wait for `sync --accept-removals`", state.held)),
-    ];
-    Ok(lines.into_iter().flatten().collect())
+    let products = connection.product_count(store).await?;
+    let state = connection.sync_state(store).await?;
+    let mut lines = vec![match state.synced_at {
+        Some(time) => format!("{products} products, synced {} ago", age(time, now)),
+        None => format!("{products} products, never synced; run `sync`"),
+    }];
+    if let Some(cause) = &state.failure {
+        lines.push(format!("the last sync failed: {cause}"));
+    } else if state.is_stale(now) {
+        lines.push(
+            "the next sync is overdue: no server is running, or its syncs cannot be saved".into(),
+        );
+    }
+    if state.skipped > 0 {
+        lines.push(format!("{} rows were skipped; `sync` names them", state.skipped));
+    }
+    if state.held > 0 {
+        lines.push(format!("{} missing products wait for `sync --accept-removals`", state.held));
+    }
+    Ok(lines)
+}
+
+fn held_stock(held: &[HeldStock], now: Timestamp) -> Vec<String> {
+    let Some(oldest) = held.first() else { return Vec::new() };
+    let units: i64 = held.iter().map(|it| it.units).sum();
+    let mut lines = vec![format!(
+        "held stock: {units} units in {} orders, until the store's count shows them",
+        held.len()
+    )];
+    for HeldStock { order, units, since } in held.iter().take(ORDERS_SHOWN as usize) {
+        lines.push(format!("  {order} has held {units} for {}", age(*since, now)));
+    }
+    lines.push(format!(
+        "  if the count includes one already, say so with `exports counted {}`",
+        oldest.order
+    ));
+    lines
 }
 
 async fn exports(
@@ -50,7 +89,8 @@ async fn exports(
     store: &ConfiguredStore,
 ) -> anyhow::Result<Vec<String>> {
     use ExportState::{Exported, Kept, Pending, Stuck, Unknown};
-    let (mut counts, mut lines) = (Vec::new(), Vec::new());
+    let mut counts = Vec::new();
+    let mut lines = Vec::new();
     let states = [
         (Pending, "waiting"),
         (Unknown, "outcome unknown"),
@@ -59,19 +99,22 @@ async fn exports(
         (Kept, "kept for the staff"),
     ];
     for (state, name) in states {
-        let shown = if matches!(state, Exported | Kept) { 0 } else { JOBS_SHOWN };
-        let (jobs, count) = connection.exports_in(&store.connected.store.id, state, shown).await?;
-        counts.extend(
-            (count > 0 || matches!(state, Pending | Stuck)).then(|| format!("{count} {name}")),
-        );
-        for job in jobs {
-            let (order, cause) =
-                (job.order, job.progress.failure.unwrap_or("not tried to the end yet".into()));
-            lines.push(format!("{order} {name}: {cause}"));
-            lines.extend((state == Stuck).then(|| {
-                format!("  mend that and run `exports retry {order}`; or `exports done {order}`, or `exports cancel {order}`")
-            }));
+        let shown = if matches!(state, Exported | Kept) { 0 } else { ORDERS_SHOWN };
+        let (exports, count) =
+            connection.exports_in(&store.connected.store.id, state, shown).await?;
+        if count > 0 || matches!(state, Pending | Stuck) {
+            counts.push(format!("{count} {name}"));
+        }
+        for ExportStatus { order, progress, .. } in exports {
+            lines.push(format!(
+                "{order} {name}: {}",
+                progress.failure.as_deref().unwrap_or("not tried to the end yet")
+            ));
+            if state == Stuck {
+                lines.push(format!("  fix that and run `exports retry {order}`; or `exports done {order}`, or `exports cancel {order}`"));
+            }
         }
     }
-    Ok([format!("exports: {}", counts.join(", "))].into_iter().chain(lines).collect())
+    lines.insert(0, format!("exports: {}", counts.join(", ")));
+    Ok(lines)
 }

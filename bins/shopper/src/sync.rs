@@ -2,8 +2,7 @@
 
 use std::process::ExitCode;
 
-use jiff::Timestamp;
-use shopwright_shopping::{EmbedProgress, ShopError};
+use shopwright_shopping::{CopyError, EmbedProgress};
 use shopwright_sync::{Removals, log_outcome};
 
 use crate::{progress, wiring::Tenant};
@@ -20,12 +19,12 @@ pub(crate) async fn run(tenants: &[Tenant], accept_removals: bool) -> anyhow::Re
             bar.set_length(total as u64);
             bar.set_position(done as u64);
         };
-        let made = tenant.shop.embed_missing(&show).await;
+        let made = tenant.shop.search_copy().embed_missing(&show).await;
         bar.finish_and_clear();
         match made {
             Ok(made) => tracing::info!("{made} vectors made"),
             // The catalog is in, and can be searched and sold.
-            Err(error @ ShopError::Embed(_)) => {
+            Err(error @ CopyError::Embed(_)) => {
                 tracing::warn!("search goes by keywords only for now: {error}")
             }
             Err(error) => return Err(error.into()),
@@ -52,8 +51,9 @@ async fn catalogs(tenant: &Tenant, removals: Removals) -> anyhow::Result<bool> {
 /// Syncs as a server does at its start. It makes no vectors, but search uses those that are stored.
 pub(crate) async fn catch_up(tenant: &Tenant) -> anyhow::Result<()> {
     for syncer in tenant.syncers() {
-        let outcome = syncer.catch_up(Timestamp::now()).await.transpose();
-        outcome.iter().for_each(|outcome| log_outcome(syncer.store(), outcome));
+        if let Some(outcome) = syncer.catch_up(tenant.storage.now()).await.transpose() {
+            log_outcome(syncer.store(), &outcome);
+        }
     }
     Ok(tenant.shop.refresh().await?)
 }

@@ -12,7 +12,7 @@ use shopwright_config::{Config, ConfiguredStore, Embeddings};
 use shopwright_domain::{ShopperId, TenantId, ports::Embedder};
 use shopwright_embeddings::{EndpointEmbedder, LocalEmbedder, ModelSource};
 use shopwright_mcp_transport::Toolbox;
-use shopwright_shopping::{Settings, Shop};
+use shopwright_shopping::{GuestLimits, Settings, Shop};
 use shopwright_storage::{Database, Storage};
 use shopwright_sync::{Exporter, Syncer};
 
@@ -52,23 +52,30 @@ fn local_shopper(folder: &Path) -> anyhow::Result<ShopperId> {
     Ok(id.trim().parse()?)
 }
 
-pub(crate) async fn open(config: &Config, ids: &[TenantId]) -> anyhow::Result<Vec<Tenant>> {
+pub(crate) async fn open(
+    config: &Config,
+    database: &Database,
+    ids: &[TenantId],
+) -> anyhow::Result<Vec<Tenant>> {
     let local = local_shopper(&config.data_dir)
         .with_context(|| format!("the data folder {} cannot be used", config.data_dir.display()))?;
-    let database = Database::open(&config.database).await?;
     let defaults = Settings::default();
     let settings = Settings {
         index_folder: Some(config.data_dir.join("index")),
         embedder: embedder(config.embeddings.clone())?,
         min_similarity: config.min_similarity.unwrap_or(defaults.min_similarity),
         quote_lifetime: config.quote_lifetime.unwrap_or(defaults.quote_lifetime),
-        guest_orders_per_hour: config.guest_orders_per_hour,
+        guest_limits: GuestLimits {
+            orders_per_hour: config.guest_orders_per_hour,
+            stock_percent: config.guest_stock_percent,
+        },
         max_guests: config.max_guests.unwrap_or(defaults.max_guests),
         dispatch: None,
     };
     let mut tenants = Vec::new();
     for id in ids {
-        let (stores, storage) = (config.stores_of(id), database.tenant(id).await?);
+        let stores = config.stores_of(id);
+        let storage = database.tenant(id).await?;
         let exporter = Exporter::new(
             storage.clone(),
             stores.iter().map(|it| (it.connected.clone(), it.export)),

@@ -3,7 +3,6 @@
 use std::{sync::Arc, time::Duration};
 
 use axum::{Router, http::header::CONTENT_TYPE, routing::get};
-use jiff::Timestamp;
 use prometheus_client::{
     encoding::text::{encode_eof, encode_registry},
     metrics::{
@@ -95,12 +94,12 @@ impl Metrics {
             let mut connection = storage.connect().await?;
             let labels =
                 vec![("tenant", tenant.public_name().to_string()), ("store", store.to_string())];
-            let (count, sync) =
-                (connection.product_count(store).await?, connection.sync_state(store).await?);
+            let count = connection.product_count(store).await?;
+            let sync = connection.sync_state(store).await?;
             products.get_or_create(&labels).set(count);
             failing.get_or_create(&labels).set(sync.failure.is_some().into());
             if let Some(time) = sync.synced_at {
-                ages.get_or_create(&labels).set(Timestamp::now().duration_since(time).as_secs());
+                ages.get_or_create(&labels).set(storage.now().duration_since(time).as_secs());
             }
             for state in [ExportState::Pending, ExportState::Unknown, ExportState::Stuck] {
                 let (_, count) = connection.exports_in(store, state, 0).await?;

@@ -1,28 +1,19 @@
 //! The `serve` command, as far as the two servers share it.
 
-use std::{
-    net::SocketAddr,
-    process::ExitCode,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
-    time::Duration,
-};
+use std::{net::SocketAddr, process::ExitCode, sync::Arc};
 
 use anyhow::Context;
 use clap::Args;
 use shopwright_config::Config;
 use shopwright_domain::TenantId;
-use shopwright_mcp_transport::{Access, Anonymous, Endpoint, HttpOptions, Issuer, Rates, Toolbox};
+use shopwright_mcp_transport::{
+    Access, Anonymous, Endpoint, Health, HttpOptions, Issuer, Rates, Toolbox,
+};
 use shopwright_storage::Storage;
 use tokio::net::TcpListener;
 use url::Url;
 
-use crate::{metrics::Metrics, tokens::StoredTokens};
-
-const DATABASE_POLL: Duration = Duration::from_secs(1);
-const DATABASE_PATIENCE: Duration = Duration::from_secs(5);
+use crate::{health, metrics::Metrics, tokens::StoredTokens};
 
 /// Where a server listens.
 #[derive(Args, Default)]
@@ -102,7 +93,8 @@ impl HttpServer {
         let address =
             listen.http.filter(|it| !it.is_empty()).unwrap_or(self.default_port.to_string());
         let listener = bind(&address).await?;
-        let (bound, issuer) = (listener.local_addr()?, issuer(config)?);
+        let bound = listener.local_addr()?;
+        let issuer = issuer(config)?;
         let storages = Vec::from_iter(tenants.iter().map(|tenant| tenant.storage.clone()));
         let mut metrics = None;
         if let Some(address) = &listen.metrics {
@@ -116,7 +108,9 @@ impl HttpServer {
         let endpoints = tenants.into_iter().map(|Offering { storage, mut toolbox, anonymous }| {
             let name = storage.tenant().public_name();
             let unnamed = (name == TenantId::default()).then(String::new);
-            metrics.iter().for_each(|metrics| toolbox.observe(metrics.of(Some(&name))));
+            if let Some(metrics) = &metrics {
+                toolbox.observe(metrics.of(Some(&name)));
+            }
             Endpoint {
                 prefixes: unnamed.into_iter().chain([format!("/t/{name}")]).collect(),
                 toolbox: Arc::new(toolbox),
@@ -141,13 +135,15 @@ impl HttpServer {
         if let Some(first) = endpoints.first() {
             self.explain_how_to_connect(bound, first, config);
         }
-        let has_database = Arc::new(AtomicBool::new(true));
-        tokio::spawn(watch_database(storages, Arc::clone(&has_database)));
+        let health = health::watch(storages.first().cloned(), config.data_dir.clone());
         let options = HttpOptions {
             endpoints,
             public_url: self.public_url,
             trusted_proxies: config.access.trusted_proxies.clone(),
-            is_ready: Arc::new(move || has_database.load(Ordering::Relaxed) && (self.is_ready)()),
+            allowed_origins: config.access.allowed_origins.clone(),
+            health: Arc::new(
+                move || if (self.is_ready)() { *health.borrow() } else { Health::NotReady },
+            ),
             observer: metrics.map(|metrics| metrics.of(None)),
         };
         shopwright_mcp_transport::serve_http(listener, options, stop).await?;
@@ -155,7 +151,8 @@ impl HttpServer {
     }
 
     fn explain_how_to_connect(&self, bound: SocketAddr, endpoint: &Endpoint, config: &Config) {
-        let (name, prefix) = (self.name, &endpoint.prefixes[0]);
+        let name = self.name;
+        let prefix = &endpoint.prefixes[0];
         let local = if bound.ip().is_unspecified() {
             format!("localhost:{}", bound.port())
         } else {
@@ -193,16 +190,6 @@ impl HttpServer {
              MCP Inspector   npx @modelcontextprotocol/inspector, then Streamable HTTP and {url}\n{token}\n"
         );
         eprint!("{banner}");
-    }
-}
-
-/// Asked in the background, since `/health` is not rate-limited.
-async fn watch_database(storages: Vec<Storage>, is_up: Arc<AtomicBool>) {
-    while let Some(storage) = storages.first() {
-        tokio::time::sleep(DATABASE_POLL).await;
-        let asking = async { storage.connect().await?.stock_revision().await };
-        let answer = tokio::time::timeout(DATABASE_PATIENCE, asking).await;
-        is_up.store(matches!(answer, Ok(Ok(_))), Ordering::Relaxed);
     }
 }
 

@@ -28,8 +28,8 @@ impl StoredTokens {
 #[async_trait]
 impl Credentials for StoredTokens {
     async fn grant(&self, token: &str) -> Result<Option<Grant>, CredentialsUnavailable> {
-        let (asked_at, recent) =
-            (Instant::now(), || self.recent.lock().unwrap_or_else(PoisonError::into_inner));
+        let asked_at = Instant::now();
+        let recent = || self.recent.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, grant)) = recent().get(token).filter(|(at, _)| at.elapsed() < TOKEN_MEMORY)
         {
             return Ok(Some(grant.clone()));

@@ -8,7 +8,7 @@ use toml::Spanned;
 use url::{Host, Url};
 
 use crate::{
-    ConfigError,
+    error::ConfigError,
     file::{AccessTable, Limits, OAuthTable},
     source::Source,
 };
@@ -22,12 +22,14 @@ const TENANT_BLANK: &str = "{tenant}";
 pub struct Access {
     /// The name under which the world reaches the shopper server.
     pub public_url: Option<Url>,
-    /// Likewise for the ops server.
+    /// The name under which the staff reach the ops server.
     pub ops_url: Option<Url>,
     /// The shopper server takes no guests without a token.
     pub require_token: bool,
     /// The proxies whose forwarded addresses count.
     pub trusted_proxies: Vec<IpNet>,
+    /// Other sites whose pages may call the servers.
+    pub allowed_origins: Vec<Url>,
     /// Whether `/` shows the storefront. Without a say, it does on loopback alone.
     pub try_page: Option<bool>,
     /// Where people sign in.
@@ -82,6 +84,11 @@ impl Access {
             public_url,
             require_token: table.require_token,
             trusted_proxies: table.trusted_proxies.iter().map(proxy).collect::<Result<_, _>>()?,
+            allowed_origins: table
+                .allowed_origins
+                .iter()
+                .map(|it| source.web_url(it))
+                .collect::<Result<_, _>>()?,
             try_page: table.try_page,
             oauth: table.oauth.map(|oauth| oauth.checked(source, tenants)).transpose()?,
             requests_per_minute: NonZeroU32::new(

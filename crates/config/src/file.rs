@@ -28,6 +28,7 @@ pub(crate) struct AccessTable {
     pub(crate) ops_url: Option<Spanned<String>>,
     pub(crate) require_token: bool,
     pub(crate) trusted_proxies: Vec<Spanned<String>>,
+    pub(crate) allowed_origins: Vec<Spanned<String>>,
     pub(crate) try_page: Option<bool>,
     pub(crate) oauth: Option<OAuthTable>,
 }
@@ -70,39 +71,28 @@ pub(crate) struct Limits {
     pub(crate) requests_per_minute: Option<u32>,
     pub(crate) calls_per_minute: Option<u32>,
     pub(crate) guest_orders_per_hour: Option<u32>,
+    pub(crate) guest_stock_percent: Option<Spanned<u8>>,
     pub(crate) max_guests: Option<u32>,
     pub(crate) quote_lifetime: Option<Period>,
 }
 
+/// The keys that every store has. The others are its adapter's.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StoreTable {
     pub(crate) id: Spanned<StoreId>,
-    pub(crate) adapter: Spanned<Adapter>,
+    pub(crate) adapter: Spanned<String>,
     #[serde(default)]
     pub(crate) tenant: TenantId,
     pub(crate) name: Option<String>,
-    pub(crate) source: Option<Spanned<String>>,
-    pub(crate) url: Option<Spanned<String>>,
     pub(crate) currency: Option<Spanned<Currency>>,
     pub(crate) guest_orders: Option<bool>,
     pub(crate) max_quantity: Option<NonZeroU32>,
     pub(crate) sync_interval: Option<Period>,
     pub(crate) full_sync_interval: Option<Period>,
+    pub(crate) sync_timeout: Option<Period>,
     pub(crate) time_zone: Option<Spanned<String>>,
     pub(crate) payment_link: Option<Spanned<String>>,
-    pub(crate) product_link: Option<Spanned<String>>,
-    pub(crate) price_type: Option<Spanned<Word>>,
-    pub(crate) secret_key: Option<Spanned<SecretString>>,
-    pub(crate) publishable_key: Option<Spanned<SecretString>>,
-    pub(crate) region: Option<Spanned<String>>,
-    pub(crate) sales_channel: Option<Spanned<String>>,
-    pub(crate) payment_provider: Option<Spanned<String>>,
-    pub(crate) catalog: Option<Spanned<u64>>,
-    pub(crate) site: Option<Spanned<String>>,
-    pub(crate) person_type: Option<Spanned<u64>>,
-    pub(crate) risk_score_key: Option<Spanned<String>>,
-    pub(crate) carrier_status_key: Option<Spanned<String>>,
     pub(crate) webhook: Option<WebhookTable>,
     #[serde(default)]
     pub(crate) export: ExportTable,
@@ -116,23 +106,6 @@ pub(crate) struct StoreTable {
     #[serde(default)]
     pub(crate) policies: Attributes,
     pub(crate) http: Option<Spanned<HttpSettings>>,
-}
-
-/// A name, or an id that may be written as a number.
-#[derive(Deserialize, Clone, Debug)]
-#[serde(untagged, expecting = "this is a name or an id")]
-pub(crate) enum Word {
-    Text(String),
-    Number(u64),
-}
-
-impl From<Word> for String {
-    fn from(word: Word) -> Self {
-        match word {
-            Word::Text(text) => text,
-            Word::Number(number) => number.to_string(),
-        }
-    }
 }
 
 #[derive(Deserialize)]
@@ -149,7 +122,8 @@ pub(crate) struct ExportTable {
     pub(crate) give_up_after: Option<Period>,
     pub(crate) lease: Option<Period>,
     pub(crate) settling_time: Option<Period>,
-    pub(crate) reservation_hold: Option<Period>,
+    /// It has no effect, and gets a warning.
+    pub(crate) reservation_hold: Option<Spanned<String>>,
 }
 
 #[derive(Deserialize, Default)]
@@ -160,16 +134,6 @@ pub(crate) struct RefundsTable {
     pub(crate) risk_below: Option<u8>,
     pub(crate) per_customer_per_day: Option<u32>,
     pub(crate) per_store_per_day: Option<u32>,
-}
-
-#[derive(Deserialize, Clone, Copy, PartialEq, Eq)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Adapter {
-    Feed,
-    Medusa,
-    Bitrix,
-    DummyJson,
-    Demo,
 }
 
 #[derive(Deserialize)]

@@ -2,35 +2,39 @@
 //! turned into stores with their adapters.
 
 mod access;
-mod adapters;
+mod catalog_flag;
+mod error;
 mod file;
+mod platforms;
 mod source;
 mod stores;
+mod terms;
 #[cfg(test)]
 mod tests;
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, HashMap},
     path::{Path, PathBuf},
     time::Duration,
 };
 
 use secrecy::SecretString;
-use shopwright_domain::{Currency, TenantId};
-use shopwright_storage::Location;
+use shopwright_domain::{Currency, StoreId, TenantId};
+use shopwright_storage::{Location, SyncState};
 use url::Url;
 
 pub use self::{
     access::{Access, OAuth},
+    error::ConfigError,
     stores::ConfiguredStore,
 };
 use self::{
+    catalog_flag::CatalogFlag,
     file::{ConfigFile, LogFormat},
     source::Source,
 };
 
 const DATABASE_FILE: &str = "shopwright.db";
-const DEFAULT_GUEST_ORDERS_PER_HOUR: u32 = 30;
 
 /// The command line's say. It goes before the environment, which goes before the file.
 #[derive(Debug, Clone, Default)]
@@ -63,12 +67,17 @@ pub struct Config {
     pub min_similarity: Option<f32>,
     /// How long a quote holds, if not the default.
     pub quote_lifetime: Option<Duration>,
-    /// How many orders a store takes in an hour before it refuses guests.
+    /// How many orders a store takes in an hour before it refuses guests, if not the default.
     pub guest_orders_per_hour: Option<u32>,
+    /// How much of a store's stock one guest may hold unpaid, if not the default.
+    pub guest_stock_percent: Option<u8>,
     /// How many guests a tenant keeps, if not the default.
     pub max_guests: Option<u32>,
     /// The stores. If none was configured, those of the demo.
     pub stores: Vec<ConfiguredStore>,
+    /// What the owner should change, though the server can run.
+    pub warnings: Vec<String>,
+    catalog: Option<CatalogFlag>,
 }
 
 /// Where vectors come from.
@@ -89,11 +98,6 @@ pub enum Embeddings {
     },
 }
 
-/// The configuration is wrong. The message names the line or the variable, and no secret.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct ConfigError(String);
-
 impl Config {
     /// Reads the config file, if `flags` name one, and lays `environment` and `flags` over it.
     pub fn load(
@@ -106,6 +110,22 @@ impl Config {
         };
         let text = flags.config.as_deref().map(read).transpose()?.unwrap_or_default();
         Self::parse(&text, flags, environment)
+    }
+
+    /// Whether the only store is that of `--catalog`.
+    pub fn has_catalog_flag(&self) -> bool {
+        self.catalog.is_some()
+    }
+
+    /// Gives the store of `--catalog` the id that it has among the default tenant's `known` stores.
+    pub fn find_catalog_among(
+        &mut self,
+        known: &HashMap<StoreId, SyncState>,
+    ) -> Result<(), ConfigError> {
+        if let Some(catalog) = &self.catalog {
+            self.stores = vec![catalog.store(known)?];
+        }
+        Ok(())
     }
 
     /// The tenants that have a store, in the order of their first.
@@ -126,7 +146,8 @@ impl Config {
         environment: &BTreeMap<String, String>,
     ) -> Result<Self, ConfigError> {
         let source = Source::new(flags.config.as_deref(), text, environment);
-        let ConfigFile { database, access, log, search, limits, stores } = source.read()?;
+        let (ConfigFile { database, access, log, search, limits, stores }, adapter_keys) =
+            source.read()?;
         if flags.currency.is_some() && flags.catalog.is_none() {
             return Err(ConfigError(
                 "--currency goes with --catalog; in a file, set `currency`".into(),
@@ -161,10 +182,22 @@ impl Config {
                 api_key: search.api_key,
             },
         };
-        let stores = match &flags.catalog {
-            Some(catalog) => vec![stores::of_catalog(catalog, flags.currency, is_public)?],
+        let holds = stores.iter().filter_map(|store| store.export.reservation_hold.as_ref());
+        let obsolete = "`reservation_hold` has no effect: stock is held until the store's count shows the order; remove the key";
+        let warnings = holds.map(|key| source.locate(key.span(), obsolete)).collect();
+        if let Some(percent) = limits.guest_stock_percent.as_ref().filter(|it| *it.get_ref() > 100)
+        {
+            return Err(source.error(percent.span(), "a percentage is from 0 to 100"));
+        }
+        let catalog = flags
+            .catalog
+            .as_ref()
+            .map(|it| CatalogFlag::new(it, flags.currency, is_public))
+            .transpose()?;
+        let stores = match &catalog {
+            Some(catalog) => vec![catalog.store(&HashMap::new())?],
             None if stores.is_empty() => stores::demo(),
-            None => stores::of_file(stores, &source, is_public)?,
+            None => stores::of_file(&stores, adapter_keys, &source, is_public)?,
         };
         let tenants = BTreeSet::from_iter(stores.iter().map(|store| &store.tenant)).len();
         Ok(Self {
@@ -177,9 +210,10 @@ impl Config {
             min_similarity: search.min_similarity,
             max_guests: limits.max_guests,
             quote_lifetime: limits.quote_lifetime.map(|period| period.0),
-            guest_orders_per_hour: limits
-                .guest_orders_per_hour
-                .or(is_public.then_some(DEFAULT_GUEST_ORDERS_PER_HOUR)),
+            guest_orders_per_hour: limits.guest_orders_per_hour,
+            guest_stock_percent: limits.guest_stock_percent.map(|percent| percent.into_inner()),
+            warnings,
+            catalog,
         })
     }
 }

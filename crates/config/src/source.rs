@@ -1,4 +1,4 @@
-//! The config's text with the environment laid over it, and the way back from a value to its place.
+//! The config's text with the environment laid over it, and the way back from a value to its line.
 
 use std::{
     collections::BTreeMap,
@@ -7,27 +7,32 @@ use std::{
 };
 
 use serde::Deserialize;
-use shopwright_domain::LinkTemplate;
+use shopwright_platform::WebUrl;
 use toml::{
     Spanned,
     de::{DeTable, DeValue, Deserializer},
 };
 use url::Url;
 
-use crate::{ConfigError, file::ConfigFile};
+use crate::{
+    error::ConfigError,
+    file::{ConfigFile, StoreTable},
+};
 
 const PREFIX: &str = "SHOPWRIGHT_";
 /// Their variables are read as TOML. All others are text, whatever they look like.
 const TYPED_KEYS: [&str; 8] = [
+    "guest_stock_percent",
     "max_guests",
     "try_page",
     "require_token",
-    "trusted_proxies",
     "min_similarity",
     "requests_per_minute",
     "calls_per_minute",
     "guest_orders_per_hour",
 ];
+/// Their variables are lists, with commas or spaces between the items.
+const LIST_KEYS: [&str; 2] = ["trusted_proxies", "allowed_origins"];
 
 pub(crate) struct Source<'a> {
     file: Option<&'a Path>,
@@ -52,7 +57,8 @@ impl<'a> Source<'a> {
         Self { file, text, environment, overrides }
     }
 
-    pub(crate) fn read(&self) -> Result<ConfigFile, ConfigError> {
+    /// The file, and for each of its stores the keys that are the adapter's.
+    pub(crate) fn read(&self) -> Result<(ConfigFile, Vec<Spanned<DeTable<'a>>>), ConfigError> {
         // toml's own report quotes the line, which may hold a secret.
         let located = |error: toml::de::Error| {
             self.error(error.span().unwrap_or_default(), error.message().trim())
@@ -63,7 +69,8 @@ impl<'a> Source<'a> {
             self.set(root.get_mut(), &name[PREFIX.len()..].to_lowercase(), value, start..start)?;
         }
         root.get_mut().iter_mut().try_for_each(|(_, value)| self.expand(value))?;
-        ConfigFile::deserialize(Deserializer::from(root)).map_err(located)
+        let adapter_keys = take_adapter_keys(root.get_mut());
+        Ok((ConfigFile::deserialize(Deserializer::from(root)).map_err(located)?, adapter_keys))
     }
 
     /// Sets `table__key`, or a key of the root.
@@ -86,7 +93,7 @@ impl<'a> Source<'a> {
             Ok(value) if TYPED_KEYS.contains(&path) && !value.get_ref().is_array() => {
                 value.into_inner()
             }
-            _ if path == "trusted_proxies" => {
+            _ if LIST_KEYS.contains(&path) => {
                 let items = text.split([',', '[', ']', '"', ' ']).filter(|item| !item.is_empty());
                 DeValue::Array(
                     items
@@ -129,40 +136,51 @@ impl<'a> Source<'a> {
     }
 
     pub(crate) fn error(&self, span: Range<usize>, problem: &str) -> ConfigError {
+        ConfigError(self.locate(span, problem))
+    }
+
+    /// `remark`, after the line or the variable that it is about.
+    pub(crate) fn locate(&self, span: Range<usize>, remark: &str) -> String {
         if let Some(variable) = self.variable_at(&span) {
-            return ConfigError(format!("{variable}: {problem}"));
+            return format!("{variable}: {remark}");
         }
         let line = self.text.bytes().take(span.start).filter(|byte| *byte == b'\n').count() + 1;
-        ConfigError(format!(
-            "{}, line {line}: {problem}",
-            self.file.unwrap_or(Path::new("config")).display()
-        ))
+        format!("{}, line {line}: {remark}", self.file.unwrap_or(Path::new("config")).display())
     }
 
-    /// A path in the file is relative to the file.
+    /// What a path in the file is relative to.
+    pub(crate) fn folder(&self) -> &Path {
+        self.file.and_then(Path::parent).unwrap_or(Path::new(""))
+    }
+
     pub(crate) fn path(&self, span: Range<usize>, path: &str) -> PathBuf {
-        let folder = self.file.and_then(Path::parent).filter(|_| self.variable_at(&span).is_none());
-        folder.map_or(path.into(), |folder| folder.join(path))
-    }
-
-    pub(crate) fn link(
-        &self,
-        key: &Option<Spanned<String>>,
-        blanks: &[&str],
-    ) -> Result<Option<LinkTemplate>, ConfigError> {
-        let link = |key: &Spanned<String>| {
-            LinkTemplate::new(key.get_ref(), blanks)
-                .map_err(|problem| self.error(key.span(), &problem))
-        };
-        key.as_ref().map(link).transpose()
+        if self.variable_at(&span).is_some() { path.into() } else { self.folder().join(path) }
     }
 
     pub(crate) fn web_url(&self, value: &Spanned<String>) -> Result<Url, ConfigError> {
-        web_url(value.get_ref())
-            .ok_or_else(|| self.error(value.span(), "this must be an http or https URL"))
+        let url = WebUrl::try_from(value.get_ref().clone());
+        url.map(|url| url.0).map_err(|problem| self.error(value.span(), problem))
     }
 }
 
-pub(crate) fn web_url(text: &str) -> Option<Url> {
-    Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+/// The keys that every store has.
+pub(crate) fn common_keys() -> &'static [&'static str] {
+    serde_aux::serde_introspection::serde_introspect::<StoreTable>()
+}
+
+fn take_adapter_keys<'a>(root: &mut DeTable<'a>) -> Vec<Spanned<DeTable<'a>>> {
+    let Some(DeValue::Array(stores)) = root.get_mut("stores").map(Spanned::get_mut) else {
+        return Vec::new();
+    };
+    let mut all = Vec::new();
+    for store in stores.iter_mut() {
+        let span = store.span();
+        let DeValue::Table(table) = store.get_mut() else { continue };
+        let (common, own) = std::mem::take(table)
+            .into_iter()
+            .partition(|(key, _)| common_keys().contains(&key.get_ref().as_ref()));
+        *table = common;
+        all.push(Spanned::new(span, own));
+    }
+    all
 }

@@ -45,7 +45,7 @@ fn an_error_names_its_line() {
         ("currency = \"DOLLAR\"", "line 5: \"DOLLAR\" is not a currency"),
         ("name = \"${NOT_SET}\"", "line 5: the variable NOT_SET is not set"),
         ("sync_interval = \"often\"", "line 5: a period is written like"),
-        ("url = \"http://localhost\"", "line 5: a feed's path or URL goes in `source`"),
+        ("url = \"http://localhost\"", "line 5: unknown field `url`, expected one of `source`"),
         ("\ndelivery = [{ id = \"post\", price = 4.999 }]", "line 6: this is not an amount in USD"),
         ("tax = { percent = 20 }", "line 5: missing field `included`"),
         ("[stores.http]\nretries = 1", "line 6: unknown field `retries`"),
@@ -53,7 +53,7 @@ fn an_error_names_its_line() {
         ("[access]\ntrusted_proxies = ['lb']", "line 6: a proxy is an address"),
         ("[access.oauth]\nissuer = 'http://id.example'", "line 6: this must be an https URL"),
         ("time_zone = 'Moscow'", "line 5: a time zone is written like"),
-        ("region = 'Europe'", "line 5: this key is of another adapter"),
+        ("region = 'Europe'", "line 5: unknown field `region`"),
         (
             "payment_link = 'https://a.example/{storeOrderId}'",
             "line 5: this store gives orders no number",
@@ -115,9 +115,31 @@ fn on_a_public_address_guests_order_only_where_allowed() {
 }
 
 #[test]
-fn catalogs_of_one_name_in_two_folders_are_two_stores() {
-    let id = |catalog| stores::of_catalog(catalog, None, false).unwrap().connected.store.id;
-    assert_eq!(id("src/products.csv"), id("./src/../src/products.csv"));
-    assert_ne!(id("src/products.csv"), id("products.csv"));
-    assert!(id("https://www.shop.example/s3cret.csv").as_str().starts_with("shop-"));
+fn the_catalog_flag_names_one_store_whatever_the_feed_is_called() {
+    let id = |catalog, known: &[(&str, u64, i64)]| {
+        let known = known.iter().map(|(id, source_digest, second)| {
+            let synced_at = jiff::Timestamp::from_second(*second).ok();
+            (
+                id.parse().unwrap(),
+                SyncState { source_digest: *source_digest, synced_at, ..SyncState::default() },
+            )
+        });
+        let flag = CatalogFlag::new(catalog, None, false).unwrap();
+        flag.store(&known.collect()).unwrap().connected.store.id.to_string()
+    };
+    assert_eq!(id("monday.csv", &[]), "catalog");
+    assert_eq!(id("https://shop.example/feed?token=2", &[("catalog", 0, 1)]), "catalog");
+    assert_eq!(
+        id("friday.csv", &[("monday-fccda", 0, 1), ("tuesday-0a1b2", 0, 2)]),
+        "tuesday-0a1b2"
+    );
+    assert_eq!(id("friday.csv", &[("mugs", 7, 1), ("shop-decaf", 7, 2)]), "catalog");
+}
+
+#[test]
+fn a_key_that_no_longer_has_an_effect_is_named() {
+    let config = parse(&format!("{STORE}[stores.export]\nreservation_hold = '24h'"), &[]).unwrap();
+    assert!(
+        config.warnings[0].starts_with("etc/shop.toml, line 6: `reservation_hold` has no effect")
+    );
 }

@@ -2,34 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Attributes, CheckoutDetails, Money, ProductId, StoreId, VariantId};
+use crate::{Attributes, Money, ProductId, StoreId, VariantId};
 
 /// The most lines that a cart may hold.
 pub const MAX_CART_LINES: usize = 100;
-
-/// A shopper has two carts, so that a direct order leaves the usual one untouched.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Basket {
-    /// The one that the shopper fills.
-    Cart,
-    /// The items of a direct order.
-    Direct,
-}
-
-impl Basket {
-    /// What the ids of its quotes start with. It is also its stored name.
-    pub fn prefix(self) -> &'static str {
-        match self {
-            Self::Cart => "q",
-            Self::Direct => "d",
-        }
-    }
-
-    /// The basket that the quote `id` was made from.
-    pub fn of_quote(id: &str) -> Self {
-        if id.starts_with(Self::Direct.prefix()) { Self::Direct } else { Self::Cart }
-    }
-}
 
 /// What a shopper means to buy.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -37,8 +13,6 @@ pub struct Cart {
     lines: Vec<CartLine>,
     /// Never lowered, so that a repeated "remove line 1" cannot hit a newer line.
     last_number: u32,
-    /// The checkout details given so far.
-    pub details: CheckoutDetails,
 }
 
 /// A variant in a cart, as it was when last added. Prices are always read afresh.

@@ -108,6 +108,14 @@ impl Stock {
         Self::Units(count.max(Decimal::ZERO).to_u32().unwrap_or(u32::MAX))
     }
 
+    /// The count, if there is one.
+    pub fn units(self) -> Option<u32> {
+        match self {
+            Self::Untracked => None,
+            Self::Units(units) => Some(units),
+        }
+    }
+
     /// What is left once `reserved` units are set aside.
     pub fn less(self, reserved: u32) -> Self {
         match self {
@@ -178,6 +186,12 @@ impl Product {
     /// The variant with this id.
     pub fn variant(&self, id: VariantId) -> Option<&Variant> {
         self.variants_by_id().find(|(other, _)| *other == id).map(|(_, variant)| variant)
+    }
+
+    /// The store's count under each [`Variant::stock_id`] that has one.
+    pub fn counts(&self) -> impl Iterator<Item = (VariantId, u32)> {
+        let id = self.id();
+        self.variants.iter().filter_map(move |it| Some((it.stock_id(id), it.stock.units()?)))
     }
 
     /// Makes the options on which all variants agree attributes of the product, since a shopper

@@ -99,10 +99,10 @@ impl Amendment {
         });
         let is_on_request = variants.is_empty() && self.offers.is_empty();
         for offer in self.offers {
-            let place = variants.iter().position(|variant| variant.source_id == offer.source_id);
-            let old = place.map(|place| variants.remove(place)).unwrap_or_default();
+            let row = variants.iter().position(|variant| variant.source_id == offer.source_id);
+            let old = row.map(|row| variants.remove(row)).unwrap_or_default();
             if !offer.is_withdrawn {
-                variants.insert(place.unwrap_or(variants.len()), offer.applied_to(old));
+                variants.insert(row.unwrap_or(variants.len()), offer.applied_to(old));
             }
         }
         if variants.is_empty() && !is_on_request {

@@ -5,6 +5,7 @@
 mod cart;
 mod catalog;
 mod checkout;
+mod details;
 mod entry;
 mod ids;
 mod link;
@@ -15,28 +16,36 @@ mod personal;
 mod plan;
 mod policy;
 pub mod ports;
+mod pricing;
 mod quote;
 mod record;
 mod refund;
+mod reservation;
 mod store;
 pub mod text;
 
-pub use cart::{Basket, Cart, CartLine, MAX_CART_LINES};
+pub use cart::{Cart, CartLine, MAX_CART_LINES};
 pub use catalog::{Attributes, Product, Stock, Variant, category_path, is_for_staff, label};
-pub use checkout::{CheckoutDetails, Destination, Recipient};
+pub use checkout::{Checkout, CheckoutSource, CheckoutState};
+pub use details::{CheckoutDetails, Destination, Detail, Recipient};
 pub use entry::{Amendment, CatalogEntry, OfferChange, RowProblem};
 pub use ids::{InvalidId, OrderNumber, ProductId, ShopperId, StoreId, TenantId, VariantId};
 pub use link::LinkTemplate;
 pub use lookup::OrderQuery;
 pub use money::{Currency, Money, MoneyError};
-pub use order::{ConfirmedBy, ExportState, Order, StoreOrder};
+pub use order::{
+    Action, ConfirmedBy, Effect, ExportProgress, ExportState, Fulfilment, IllegalTransition,
+    JobKind, Order, OrderEvent, OrderState, Placement, StoreOrder, Transition,
+};
 pub use personal::{Email, InvalidContact, PersonName, Phone, Private, Street, holds_card_number};
 pub use plan::{ExportPlan, SyncPlan};
 pub use policy::{FailedRule, RefundFacts, RefundPolicy, Rule, age_in_days};
-pub use quote::{Quote, QuoteChange, QuoteLine, QuoteTerms, StoreQuote, TaxCharge};
+pub use pricing::{Adjustment, AdjustmentKind, ListPricer, OrderTotals, StoreQuote, TaxCharge};
+pub use quote::{Quote, QuoteChange, QuoteLine, QuoteTerms};
 pub use record::{
     CarrierStatus, Customer, OrderRecord, OrderStatus, Payment, PaymentStatus, Shipment, SoldItem,
     StoreRefund, record_text,
 };
 pub use refund::{Escalation, EscalationStatus, Refund, RefundState};
-pub use store::{ARRANGED_ID, DeliveryMethod, PaymentMethod, Store, Tax};
+pub use reservation::{Reservation, ReservationQueue, ReservationStage};
+pub use store::{ARRANGED_ID, DeliveryMethod, MethodName, PaymentMethod, Store, Tax};

@@ -1,6 +1,10 @@
 //! Exact amounts: integer minor units that carry their currency.
 
-use std::{cmp::Ordering, fmt, str::FromStr};
+use std::{
+    cmp::{Ordering, Reverse},
+    fmt,
+    str::FromStr,
+};
 
 use rust_decimal::{Decimal, RoundingStrategy, prelude::ToPrimitive};
 use serde::{Deserialize, Serialize};
@@ -127,6 +131,25 @@ impl Money {
         let scaled = Decimal::from(self.minor).checked_mul(part);
         Self::rounded(scaled.and_then(|scaled| scaled.checked_div(whole)), self.currency)
     }
+
+    /// Splits the amount in proportion to `weights`, or evenly if all are zero. The shares add up
+    /// exactly: the units that rounding down leaves over go to the largest remainders.
+    pub fn spread(self, weights: &[Self]) -> Vec<Self> {
+        let mut weights = Vec::from_iter(weights.iter().map(|weight| i128::from(weight.minor)));
+        if weights.iter().all(|weight| *weight == 0) {
+            weights.fill(1);
+        }
+        let whole: i128 = weights.iter().sum();
+        let scaled = |row: usize| i128::from(self.minor) * weights[row];
+        let mut shares = Vec::from_iter((0..weights.len()).map(|row| (scaled(row) / whole) as i64));
+        let left_over = self.minor - shares.iter().sum::<i64>();
+        let mut rows = Vec::from_iter(0..weights.len());
+        rows.sort_by_key(|row| Reverse(scaled(*row) % whole));
+        for row in rows.into_iter().take(left_over as usize) {
+            shares[row] += 1;
+        }
+        shares.into_iter().map(|minor| Self { minor, ..self }).collect()
+    }
 }
 
 /// Amounts in different currencies have no order.
@@ -237,6 +260,12 @@ mod tests {
         let (dollar, euro) = (money("1", "USD"), money("2", "EUR"));
         assert!(matches!(dollar.plus(euro), Err(MoneyError::MixedCurrencies(..))));
         assert_eq!(dollar.partial_cmp(&euro), None);
+    }
+
+    #[test]
+    fn the_odd_cents_of_a_spread_go_to_the_largest_remainders() {
+        let shares = money("1", "USD").spread(&["10", "10", "10", "5"].map(|it| money(it, "USD")));
+        assert_eq!(Vec::from_iter(shares.iter().map(|it| it.minor())), [29, 29, 28, 14]);
     }
 
     proptest! {

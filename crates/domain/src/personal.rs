@@ -3,6 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use crate::text;
 
@@ -102,10 +103,11 @@ fn is_email(value: &str) -> bool {
 
 fn is_phone(value: &str) -> bool {
     let digits = value.chars().filter(char::is_ascii_digit).count();
+    // Enough for "ext."
+    let letters = value.chars().filter(|c| c.is_alphabetic()).count();
     (7..=15).contains(&digits)
+        && letters <= 4
         && value.chars().all(|c| c.is_alphanumeric() || " +-–‑().,#".contains(c))
-// Enough for "ext."
-&& value.chars().filter(|c| c.is_alphabetic()).count() <= 4
 }
 
 fn mask_word(word: &str) -> String {
@@ -129,6 +131,12 @@ fn mask_phone(value: &str) -> String {
 
 /// Whether `text` holds what looks like a payment card's number, in groups or in one run.
 pub fn holds_card_number(text: &str) -> bool {
+    // Any kind of space or dash may stand between the groups, and what is invisible anywhere.
+    let plain =
+        |c: char| if matches!(c, '\u{2010}'..='\u{2015}' | '\u{2212}' | '_') { '-' } else { c };
+    let visible =
+        text.nfkc().filter(|c| !matches!(c, '\u{200c}' | '\u{200d}') && !is_combining_mark(*c));
+    let text = text::line(&String::from_iter(visible.map(plain)), usize::MAX);
     text.split(|c: char| !c.is_ascii_digit() && !matches!(c, ' ' | '-' | '.' | '+')).any(|run| {
         // A leading plus marks a phone number.
         let run = run.split('+').next().unwrap_or(run);
@@ -145,8 +153,8 @@ pub fn holds_card_number(text: &str) -> bool {
 
 /// Thirteen digits are left out: that is a barcode far more often than a card.
 fn is_card_number(digits: &[u8]) -> bool {
-    let luhn_term = |(place, digit): (usize, &u8)| {
-        let value = u32::from(digit - b'0') << (place % 2);
+    let luhn_term = |(position, digit): (usize, &u8)| {
+        let value = u32::from(digit - b'0') << (position % 2);
         value / 10 + value % 10
     };
     (14..=19).contains(&digits.len())
@@ -180,6 +188,12 @@ mod tests {
         for text in ["card 4111 1111 1111 1111 12/29", "4111-1111-1111-1111", "378282246310005"] {
             assert!(holds_card_number(text), "{text}");
         }
+        for gap in
+            ["\u{a0}", "\u{200b}", "\u{202f}", "\u{200d}", "\t", "\n", "–", " - ", "\u{3000}"]
+        {
+            assert!(holds_card_number(&["4111", "1111", "1111", "1111"].join(gap)), "{gap:?}");
+        }
+        assert!(holds_card_number("４１１１ １１１１ １１１１ １１１１"));
         for text in ["+49 3012 3456 7890 12", "flat 12, 101000", "4111 1111 1111 1112"] {
             assert!(!holds_card_number(text), "{text}");
         }

@@ -9,18 +9,33 @@ pub struct SyncPlan {
     pub interval: Duration,
     /// The time between full passes, where the others read only changes.
     pub full_interval: Duration,
+    /// How long a pass may read before it is given up.
+    pub timeout: Duration,
     /// Stands for the adapter's settings. When it changes, the next pass is a full one.
     pub source_digest: u64,
 }
 
 impl Default for SyncPlan {
     fn default() -> Self {
-        let (interval, full_interval) = (Duration::from_mins(15), Duration::from_hours(1));
-        Self { interval, full_interval, source_digest: 0 }
+        Self {
+            interval: Duration::from_mins(15),
+            full_interval: Duration::from_hours(1),
+            timeout: Duration::from_mins(10),
+            source_digest: 0,
+        }
     }
 }
 
-/// How one store's orders are exported.
+impl SyncPlan {
+    /// The usual plan for a platform whose passes read only what has changed.
+    pub fn incremental() -> Self {
+        let interval = Duration::from_mins(5);
+        // A full pass goes page by page, at the platform's rate limit.
+        Self { interval, timeout: Duration::from_hours(2), ..Self::default() }
+    }
+}
+
+/// How patiently one store's orders and refunds are sent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct ExportPlan {
     /// The wait after a first failure. It doubles up to ten minutes.
@@ -31,8 +46,6 @@ pub struct ExportPlan {
     pub lease: Duration,
     /// How long the store may go on with a request whose reply was lost.
     pub settling_time: Duration,
-    /// How long a store that never says so takes to have an order in its stock count.
-    pub reservation_hold: Duration,
 }
 
 impl Default for ExportPlan {
@@ -42,7 +55,6 @@ impl Default for ExportPlan {
             give_up_after: Duration::from_hours(24),
             lease: Duration::from_secs(15),
             settling_time: Duration::from_secs(30),
-            reservation_hold: Duration::from_hours(24),
         }
     }
 }

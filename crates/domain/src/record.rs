@@ -4,7 +4,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
-use crate::{Email, Money, Order, OrderNumber, PersonName, Phone, StoreId, StoreOrder, text};
+use crate::{
+    Email, Money, Order, OrderNumber, PersonName, Phone, QuoteLine, StoreId, StoreOrder, text,
+};
 
 const MAX_LABEL_CHARS: usize = 300;
 const MAX_NOTE_CHARS: usize = 2_000;
@@ -171,6 +173,16 @@ impl OrderStatus {
     pub fn is_unshipped(self) -> bool {
         matches!(self, Self::Pending | Self::Processing)
     }
+
+    /// Whether the goods have left the store.
+    pub fn has_shipped(self) -> bool {
+        matches!(self, Self::Shipped | Self::Delivered)
+    }
+
+    /// Whether nothing more is expected to happen.
+    pub fn is_final(self) -> bool {
+        matches!(self, Self::Delivered | Self::Cancelled)
+    }
 }
 
 impl Customer {
@@ -188,7 +200,8 @@ impl Customer {
         };
         let own = Vec::from_iter(own.into_iter().flatten().flat_map(pieces));
         let line = text::line(text, MAX_NOTE_CHARS);
-        let (words, mut kept) = (Vec::from_iter(line.split(' ')), Vec::<&str>::new());
+        let words = Vec::from_iter(line.split(' '));
+        let mut kept = Vec::<&str>::new();
         let digits = |word: &&str| word.chars().filter(char::is_ascii_digit).count();
         // A phone or card number may be written in groups.
         for run in words.chunk_by(|a, b| digits(a) > 0 && digits(b) > 0) {
@@ -259,6 +272,14 @@ impl OrderRecord {
         Some(score.ceil() as u8)
     }
 
+    /// What its items cost together.
+    pub fn subtotal(&self) -> Result<Money, crate::MoneyError> {
+        let zero = Money::zero(self.total.currency());
+        self.items.iter().try_fold(zero, |sum, item| {
+            sum.plus(item.price.share(item.quantity, rust_decimal::Decimal::ONE)?)
+        })
+    }
+
     /// The id that it keeps for life: Shopwright's number if it has one, else the store's.
     pub fn id(&self) -> String {
         let in_store = || self.in_store.as_ref().map(|order| order.number.clone());
@@ -266,15 +287,17 @@ impl OrderRecord {
     }
 }
 
+impl From<&QuoteLine> for SoldItem {
+    fn from(line: &QuoteLine) -> Self {
+        let quantity = line.quantity.into();
+        Self { sku: line.sku.clone(), name: line.label(), quantity, price: line.price }
+    }
+}
+
 impl From<&Order> for OrderRecord {
     fn from(order: &Order) -> Self {
         let (recipient, purchase) = (&order.recipient, &order.purchase);
-        let items = purchase.lines.iter().map(|line| SoldItem {
-            sku: line.sku.clone(),
-            name: line.label(),
-            quantity: line.quantity.into(),
-            price: line.price,
-        });
+        let items = purchase.lines.iter().map(SoldItem::from);
         Self {
             number: Some(order.number),
             customer: Customer {

@@ -9,7 +9,7 @@ use crate::{FailedRule, Money, StoreId, StoreOrder};
 /// Money that a store is to pay back. It is recorded before any moves.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Refund {
-    /// `REF-` and hexadecimal digits. It is also the idempotency key.
+    /// `REF-` and hexadecimal digits. The store knows a repeat by it.
     pub id: String,
     /// The order's store.
     pub store: StoreId,
@@ -29,6 +29,8 @@ pub struct Refund {
     pub made_at: Timestamp,
     /// The escalation that a person approved. Without one, the policy allowed it.
     pub escalation: Option<String>,
+    /// The idempotency key that it was asked for under.
+    pub request_key: Option<String>,
     /// Where it stands.
     pub state: RefundState,
     /// Why the last attempt at it failed.
@@ -97,6 +99,8 @@ pub struct Escalation {
     pub failed: Vec<FailedRule>,
     /// What its store had refunded of the order by itself at that time.
     pub refunded_by_store: Money,
+    /// The idempotency key that it was asked for under.
+    pub request_key: Option<String>,
     /// Where it stands.
     pub status: EscalationStatus,
     /// Who closed it, and when.

@@ -40,11 +40,20 @@ pub struct Store {
 }
 
 impl Store {
-    /// Whether a caller means this store by `name`: its id or its name, in any letter case.
-    pub fn is_named(&self, name: &str) -> bool {
-        [self.id.as_str(), &self.name]
-            .iter()
-            .any(|own| own.to_lowercase() == name.trim().to_lowercase())
+    /// The one of `stores` that a caller means by `name`, in any letter case. An id goes before a
+    /// display name, and a name that two stores share means neither.
+    pub fn named<'a>(stores: impl IntoIterator<Item = &'a Self>, name: &str) -> Option<&'a Self> {
+        let name = name.trim().to_lowercase();
+        let mut by_name = Vec::new();
+        for store in stores {
+            if store.id.as_str().to_lowercase() == name {
+                return Some(store);
+            }
+            if store.name.to_lowercase() == name {
+                by_name.push(store);
+            }
+        }
+        if let [only] = by_name[..] { Some(only) } else { None }
     }
 
     /// What a payment link may hold.
@@ -87,22 +96,35 @@ impl Store {
     }
 
     /// The id and name of each delivery method.
-    pub fn delivery_names(&self) -> Vec<[&str; 2]> {
-        self.delivery.iter().map(|method| [&*method.id, &method.name]).collect()
+    pub fn delivery_names(&self) -> Vec<MethodName<'_>> {
+        self.delivery.iter().map(|it| MethodName { id: &it.id, name: &it.name }).collect()
     }
 
     /// The id and name of each payment method.
-    pub fn payment_names(&self) -> Vec<[&str; 2]> {
-        self.payment.iter().map(|method| [&*method.id, &method.name]).collect()
+    pub fn payment_names(&self) -> Vec<MethodName<'_>> {
+        self.payment.iter().map(|it| MethodName { id: &it.id, name: &it.name }).collect()
     }
 
-    /// The id of the one of `methods` that `wish` names: by id or name, or as `store=method`.
-    pub fn method_for<'a>(&self, wish: &str, methods: &[[&'a str; 2]]) -> Option<&'a str> {
+    /// The id of the one of `methods` that `wish` names: by id, or else by name. `store=method`
+    /// names one for that store alone.
+    pub fn method_for<'a>(&self, wish: &str, methods: &[MethodName<'a>]) -> Option<&'a str> {
         let is = |written: &str, name: &str| written.trim().to_lowercase() == name.to_lowercase();
-        let (store, method) = wish.split_once('=').unwrap_or((self.id.as_str(), wish));
-        let named = methods.iter().find(|names| names.iter().any(|name| is(method, name)));
-        named.filter(|_| is(store, self.id.as_str())).map(|[id, _]| *id)
+        let (store, wish) = wish.split_once('=').unwrap_or((self.id.as_str(), wish));
+        if !is(store, self.id.as_str()) {
+            return None;
+        }
+        let by_name = || methods.iter().find(|method| is(wish, method.name));
+        methods.iter().find(|method| is(wish, method.id)).or_else(by_name).map(|method| method.id)
     }
+}
+
+/// What a delivery or payment method is called.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct MethodName<'a> {
+    /// By a checkout.
+    pub id: &'a str,
+    /// By shoppers.
+    pub name: &'a str,
 }
 
 /// One way to get the goods.
@@ -154,4 +176,24 @@ pub struct Tax {
     pub percent: Decimal,
     /// The prices hold the tax already, as with VAT.
     pub included: bool,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_id_goes_before_another_stores_name() {
+        let store = |id: &str, name: &str| Store {
+            name: name.into(),
+            ..Store::new(id.parse().unwrap(), Currency::EUR)
+        };
+        let stores = [store("casa-eu", "Casa"), store("casa", "Home"), store("b", "Home")];
+        let named = |name| Store::named(&stores, name).map(|store| store.id.as_str());
+        assert_eq!(
+            [named(" CASA"), named("casa-eu"), named("home")],
+            [Some("casa"), Some("casa-eu"), None]
+        );
+        assert_eq!(Store::named(&stores[..2], "home").unwrap().id.as_str(), "casa");
+    }
 }

@@ -86,7 +86,9 @@ fn coerce(schema: &Value, value: Value) -> Option<Value> {
                 names.iter().find(is_it).cloned()
             }
             None => {
-                within(text.chars().count() as f64, "minLength", "maxLength").then(|| text.into())
+                // PostgreSQL takes no NUL in text.
+                within(text.chars().count() as f64, "minLength", "maxLength")
+                    .then(|| text.replace('\0', " ").into())
             }
         },
         ("array", Value::Array(items)) if within(items.len() as f64, "minItems", "maxItems") => {

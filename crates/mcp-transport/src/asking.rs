@@ -14,7 +14,7 @@ use rmcp::{
     service::RequestContext,
 };
 
-use crate::{ToolError, handler::Transport};
+use crate::reply::ToolError;
 
 const PATIENCE: Duration = Duration::from_secs(5 * 60);
 
@@ -30,23 +30,30 @@ enum Way {
     OnRetry { answers: InputResponses, question: Arc<OnceLock<(String, ElicitRequestParams)>> },
 }
 
+/// How long a client stays connected.
+#[derive(Clone, Copy)]
+pub(crate) enum Connection {
+    Lasting,
+    PerRequest,
+}
+
 impl Asker {
     pub(crate) fn of(
         context: &RequestContext<RoleServer>,
-        transport: &Transport,
+        connection: Connection,
         answers: Option<InputResponses>,
     ) -> Option<Self> {
         let ability = context.client_capabilities()?.elicitation?;
         let retries =
             context.protocol_version()?.as_str() >= ProtocolVersion::V_2026_07_28.as_str();
-        match transport {
+        match connection {
             _ if ability.form.is_none() && ability.url.is_some() => None,
             _ if retries => Some(Self(Way::OnRetry {
                 answers: answers.unwrap_or_default(),
                 question: Arc::default(),
             })),
-            Transport::Stdio(_) => Some(Self(Way::DuringTheCall(context.peer.clone()))),
-            Transport::Http(_) => None,
+            Connection::Lasting => Some(Self(Way::DuringTheCall(context.peer.clone()))),
+            Connection::PerRequest => None,
         }
     }
 
@@ -66,10 +73,7 @@ impl Asker {
                 Some(answer) => serde_json::from_value(answer.clone()).ok(),
                 None => {
                     question.get_or_init(|| (topic.to_owned(), request));
-                    return Err(ToolError {
-                        code: "input_required",
-                        message: "The user must answer first.".into(),
-                    });
+                    return Err(ToolError::new("input_required", "The user must answer first."));
                 }
             },
         };

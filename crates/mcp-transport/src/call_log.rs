@@ -4,7 +4,7 @@ use std::{fmt::Write, time::Duration};
 
 use serde_json::{Map, Value};
 
-use crate::Caller;
+use crate::caller::Caller;
 
 const LONGEST_SHOWN: usize = 40;
 /// More digits than this may be a phone or a card.

@@ -16,25 +16,29 @@ use rmcp::{
     },
     service::{RequestContext, ServerInitializeError},
 };
-use serde_json::{Map, Value, json};
+use serde_json::{Map, json};
+use shopwright_gate::{Visitor, network_of};
 
-use crate::{App, Asker, Caller, Toolbox, UnknownTool, http::CallLimit, reply::Written};
+use crate::{
+    asking::{Asker, Connection},
+    caller::Caller,
+    rates::CallLimit,
+    reply,
+    toolbox::{App, Toolbox},
+};
 
+pub(crate) const SESSION_HEADER: &str = "mcp-session-id";
 const APPS_EXTENSION: &str = "io.modelcontextprotocol/ui";
 const APP_TYPE: &str = "text/html;profile=mcp-app";
 
-/// Carried by an HTTP request that was let in.
-pub(crate) struct Admission {
-    pub(crate) caller: Caller,
-    /// For `initialize` to leave the new session's id in.
-    pub(crate) new_session: OnceLock<String>,
-}
+/// Carried by an HTTP request, for `initialize` to leave the new session's id in.
+#[derive(Clone, Default)]
+pub(crate) struct NewSession(pub(crate) Arc<OnceLock<String>>);
 
 #[derive(Clone)]
 pub(crate) enum Transport {
-    /// With the name of its user.
-    Stdio(String),
-    Http(Option<CallLimit>),
+    Stdio { user: String },
+    Http { call_limit: Option<CallLimit>, public_origin: Option<Arc<str>> },
 }
 
 #[derive(Clone)]
@@ -45,7 +49,7 @@ pub(crate) struct Handler {
 
 /// Serves `toolbox` on standard input and output to `user`, until the client closes them.
 pub async fn serve_stdio(toolbox: Arc<Toolbox>, user: String) -> io::Result<()> {
-    let handler = Handler { toolbox, transport: Transport::Stdio(user) };
+    let handler = Handler { toolbox, transport: Transport::Stdio { user } };
     match handler.serve(rmcp::transport::io::stdio_pipes()).await {
         Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
@@ -53,39 +57,40 @@ pub async fn serve_stdio(toolbox: Arc<Toolbox>, user: String) -> io::Result<()> 
     }
 }
 
-fn admission(context: &RequestContext<RoleServer>) -> Option<&Arc<Admission>> {
-    context.extensions.get::<Parts>()?.extensions.get()
-}
-
 impl Handler {
-    pub(crate) async fn call(
-        &self,
-        tool: &str,
-        caller: Caller,
-        arguments: Map<String, Value>,
-    ) -> Result<Written, UnknownTool> {
-        let admitted = match &self.transport {
-            Transport::Http(Some(limit)) => limit.check(&caller),
-            _ => Ok(()),
-        };
-        self.toolbox.call_if(admitted, tool, caller, arguments).await
-    }
-
     fn caller(&self, context: &RequestContext<RoleServer>) -> Result<Caller, ErrorData> {
-        match &self.transport {
-            Transport::Stdio(user) => Ok(Caller::local(user.clone())),
-            Transport::Http(_) => admission(context)
-                .map(|admitted| admitted.caller.clone())
-                .ok_or_else(|| ErrorData::internal_error("the request was not admitted", None)),
+        if let Transport::Stdio { user } = &self.transport {
+            return Ok(Caller::local(user.clone()));
         }
+        let head = context.extensions.get::<Parts>();
+        let Some((head, visitor)) =
+            head.and_then(|head| Some((head, head.extensions.get::<Visitor>()?)))
+        else {
+            return Err(ErrorData::internal_error("the request has not passed the gate", None));
+        };
+        Ok(Caller {
+            identity: visitor.identity.clone(),
+            address: Some(visitor.address),
+            network: visitor.is_remote.then(|| network_of(visitor.address)),
+            session: head
+                .headers
+                .get(SESSION_HEADER)
+                .and_then(|id| id.to_str().ok())
+                .map(String::from),
+            asker: None,
+        })
     }
-}
 
-/// A host takes the policy from the resource, and ignores one on a tool.
-async fn policy(app: &App) -> MetaObject {
-    let policy =
-        json!({ "csp": { "resourceDomains": (app.image_origins)().await }, "prefersBorder": true });
-    MetaObject(Map::from_iter([("ui".into(), policy)]))
+    /// A host takes the policy from the resource, and ignores one on a tool.
+    async fn policy(&self, app: &App) -> MetaObject {
+        let policy = json!({ "csp": { "resourceDomains": (app.image_origins)().await }, "prefersBorder": true });
+        let mut meta = Map::from_iter([("ui".into(), policy)]);
+        if let Transport::Http { public_origin: Some(origin), .. } = &self.transport {
+            // Not `ui.domain`, whose form differs from host to host.
+            meta.insert("openai/widgetDomain".into(), (**origin).into());
+        }
+        MetaObject(meta)
+    }
 }
 
 impl ServerHandler for Handler {
@@ -105,8 +110,9 @@ impl ServerHandler for Handler {
         request: InitializeRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<InitializeResult, ErrorData> {
-        if let Some((admitted, mint)) = admission(&context).zip(self.toolbox.new_session.as_ref()) {
-            admitted.new_session.get_or_init(mint);
+        let new_session = context.extensions.get::<Parts>().and_then(|head| head.extensions.get());
+        if let (Some(NewSession(id)), Some(mint)) = (new_session, &self.toolbox.new_session) {
+            id.get_or_init(mint);
         }
         context.peer.set_peer_info(request.clone());
         self.negotiate_initialize(&request)
@@ -132,7 +138,7 @@ impl ServerHandler for Handler {
             resources.push(
                 Resource::new(app.uri, app.name)
                     .with_mime_type(APP_TYPE)
-                    .with_meta(policy(app).await),
+                    .with_meta(self.policy(app).await),
             );
         }
         Ok(ListResourcesResult::with_all_items(resources))
@@ -148,7 +154,7 @@ impl ServerHandler for Handler {
             return Err(ErrorData::resource_not_found("there is no such resource", Some(uri)));
         };
         let contents = ResourceContents::text(app.html, app.uri).with_mime_type(APP_TYPE);
-        Ok(ReadResourceResult::new(vec![contents.with_meta(policy(app).await)]).into())
+        Ok(ReadResourceResult::new(vec![contents.with_meta(self.policy(app).await)]).into())
     }
 
     /// rmcp asks this for the arguments that are mirrored in headers, and none is.
@@ -161,15 +167,22 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let asker = Asker::of(&context, &self.transport, request.input_responses);
+        let (connection, call_limit) = match &self.transport {
+            Transport::Stdio { .. } => (Connection::Lasting, None),
+            Transport::Http { call_limit, .. } => (Connection::PerRequest, call_limit.as_ref()),
+        };
+        let asker = Asker::of(&context, connection, request.input_responses);
         let caller = Caller { asker: asker.clone(), ..self.caller(&context)? };
-        let outcome = self.call(&request.name, caller, request.arguments.unwrap_or_default()).await;
+        let admitted = call_limit.map_or(Ok(()), |limit| limit.check(&caller));
+        let arguments = request.arguments.unwrap_or_default();
+        let outcome = self.toolbox.call_if(admitted, &request.name, caller, arguments).await;
         let outcome =
             outcome.map_err(|unknown| ErrorData::invalid_params(unknown.to_string(), None))?;
         if let Some(question) = asker.and_then(|asker| asker.open_question()) {
             return Ok(question.into());
         }
-        let result = outcome.into_result();
-        result.map(Into::into).map_err(|error| ErrorData::internal_error(error.to_string(), None))
+        reply::to_result(outcome)
+            .map(Into::into)
+            .map_err(|error| ErrorData::internal_error(error.to_string(), None))
     }
 }

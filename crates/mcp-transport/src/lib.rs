@@ -1,6 +1,6 @@
 //! How do tools reach a client? A [`Toolbox`] gives them the conventions that they all share, and
-//! is served over stdio or stateless Streamable HTTP, where credentials are checked and rates
-//! limited. Nothing here knows about commerce.
+//! is served by rmcp over stdio, or over stateless Streamable HTTP behind the gate. Nothing here
+//! knows about commerce.
 
 mod arguments;
 mod asking;
@@ -8,17 +8,19 @@ mod call_log;
 mod caller;
 mod handler;
 mod http;
+mod rates;
 mod reply;
 mod schema;
 mod toolbox;
 
 pub use asking::Asker;
 pub use call_log::Observer;
-pub use caller::{Caller, Grant, Identity};
+pub use caller::Caller;
 pub use handler::serve_stdio;
-pub use http::{
-    Access, Anonymous, Credentials, CredentialsUnavailable, Endpoint, HttpOptions, IMPERSONATE,
-    Issuer, Rates, router, serve_http,
+pub use http::{Endpoint, Health, HttpOptions, router, serve_http};
+pub use rates::Rates;
+pub use reply::{Meta, Reply, ToolError};
+pub use shopwright_gate::{
+    Access, Anonymous, Credentials, CredentialsUnavailable, Grant, IMPERSONATE, Identity, Issuer,
 };
-pub use reply::{Meta, Object, Reply, ToolError};
 pub use toolbox::{App, Effect, Listing, ToolSpec, Toolbox, UnknownTool};

@@ -1,11 +1,8 @@
 //! What a call ends with, and its form on the wire.
 
 use rmcp::model::{CallToolResult, ContentBlock, MetaObject};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use serde_json::{Map, Value, json};
-
-/// Most metadata fits, and so is not copied as it grows.
-const USUAL_BYTES: usize = 4 << 10;
 
 /// A tool's success.
 #[derive(Debug, Clone)]
@@ -23,39 +20,35 @@ impl<T> From<T> for Reply<T> {
 }
 
 /// The entries of a result's `_meta`.
-#[derive(Debug, Clone, Default)]
-pub struct Meta(
-    /// The members of a JSON object, each after a comma.
-    Vec<u8>,
-);
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Meta(Map<String, Value>);
 
 impl Meta {
     /// Adds an entry, unless JSON cannot hold `value`.
-    pub fn with(mut self, name: &'static str, value: impl Serialize) -> Self {
-        let before = self.0.len();
-        self.0.reserve(USUAL_BYTES.saturating_sub(before));
-        self.0.push(b',');
-        let named = serde_json::to_writer(&mut self.0, name);
-        self.0.push(b':');
-        if named.and_then(|()| serde_json::to_writer(&mut self.0, &value)).is_err() {
-            self.0.truncate(before);
+    pub fn with(self, name: &'static str, value: impl Serialize) -> Self {
+        match serde_json::to_value(value) {
+            Ok(value) => self.with_value(name, value),
+            Err(_) => self,
         }
-        self
+    }
+
+    /// Adds an entry that is an object of `pairs`.
+    pub fn with_object<V: Into<Value>>(
+        self,
+        name: &'static str,
+        pairs: impl IntoIterator<Item = (String, V)>,
+    ) -> Self {
+        self.with_value(name, Value::from_iter(pairs))
     }
 
     /// The entries, if there are any.
-    pub fn to_map(&self) -> Option<Map<String, Value>> {
-        serde_json::from_slice(&[b"{", self.0.get(1..)?, b"}"].concat()).ok()
+    pub fn into_map(self) -> Option<Map<String, Value>> {
+        (!self.0.is_empty()).then_some(self.0)
     }
-}
 
-/// Pairs that are written as a JSON object, with no map built for them.
-#[derive(Debug, Clone)]
-pub struct Object<I>(pub I);
-
-impl<K: Serialize, V: Serialize, I: Iterator<Item = (K, V)> + Clone> Serialize for Object<I> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.clone())
+    fn with_value(mut self, name: &'static str, value: Value) -> Self {
+        self.0.insert(name.into(), value);
+        self
     }
 }
 
@@ -67,19 +60,22 @@ pub struct ToolError {
     pub code: &'static str,
     /// What to do next, or that trying again is pointless.
     pub message: String,
+    /// What only a user interface needs.
+    pub meta: Meta,
 }
 
 impl ToolError {
-    /// An argument is wrong, as `problem` says.
-    pub fn invalid_arguments(problem: &str) -> Self {
-        Self {
-            code: "invalid_arguments",
-            message: format!("{problem} Nothing was done; correct it and call again."),
-        }
+    /// An error with no `_meta`.
+    pub fn new(code: &'static str, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), meta: Meta::default() }
     }
 
-    pub(crate) fn unwritable(error: serde_json::Error) -> Self {
-        Self { code: "try_again", message: error.to_string() }
+    /// An argument is wrong, as `problem` says.
+    pub fn invalid_arguments(problem: &str) -> Self {
+        Self::new(
+            "invalid_arguments",
+            format!("{problem} Nothing was done; correct it and call again."),
+        )
     }
 
     /// The error as clients get it.
@@ -88,13 +84,11 @@ impl ToolError {
     }
 }
 
-/// A call's end, with the reply's body as JSON text. Hosts show a model either the text or the
-/// structure of a result, so each is complete. An error is text only, because clients hold any
-/// structure to the tool's schema.
-pub(crate) struct Written(pub(crate) Result<Reply<String>, ToolError>);
-
 impl<T: Serialize> Reply<T> {
-    pub(crate) fn write(self, ignored_arguments: Vec<String>) -> Result<Reply<String>, ToolError> {
+    pub(crate) fn into_json(
+        self,
+        ignored_arguments: Vec<String>,
+    ) -> Result<Reply<Value>, ToolError> {
         #[derive(Serialize)]
         #[serde(rename_all = "camelCase")]
         struct Whole<T> {
@@ -102,46 +96,31 @@ impl<T: Serialize> Reply<T> {
             own: T,
             ignored_arguments: Vec<String>,
         }
-        let body = serde_json::to_string(&Whole { own: self.body, ignored_arguments });
-        Ok(Reply { body: body.map_err(ToolError::unwritable)?, meta: self.meta })
+        let body = serde_json::to_value(Whole { own: self.body, ignored_arguments });
+        Ok(Reply {
+            body: body.map_err(|error| ToolError::new("try_again", error.to_string()))?,
+            meta: self.meta,
+        })
     }
 }
 
-impl Written {
-    pub(crate) fn into_result(self) -> serde_json::Result<CallToolResult> {
-        let Reply { body, meta } = match self.0 {
-            Ok(reply) => reply,
-            Err(error) => {
-                return Ok(CallToolResult::error(vec![ContentBlock::text(
-                    error.to_json().to_string(),
-                )]));
-            }
-        };
-        let structure = serde_json::from_str(&body)?;
-        let mut result = CallToolResult::success(vec![ContentBlock::text(body)]);
-        (result.structured_content, result.meta) = (Some(structure), meta.to_map().map(MetaObject));
-        Ok(result)
-    }
-
-    /// Appends the members of the same result, without building it.
-    pub(crate) fn write_members(&self, out: &mut Vec<u8>) -> serde_json::Result<()> {
-        out.extend(br#""content":[{"type":"text","text":"#);
-        match &self.0 {
-            Ok(Reply { body, meta }) => {
-                serde_json::to_writer(&mut *out, body)?;
-                out.extend(br#"}],"isError":false,"structuredContent":"#);
-                out.extend(body.as_bytes());
-                if let Some(members) = meta.0.get(1..) {
-                    out.extend(br#","_meta":{"#);
-                    out.extend(members);
-                    out.push(b'}');
-                }
-            }
-            Err(error) => {
-                serde_json::to_writer(&mut *out, &error.to_json().to_string())?;
-                out.extend(br#"}],"isError":true"#);
-            }
+/// Hosts show a model either the text or the structure of a result, so each is complete. An error
+/// is text only, because clients hold any structure to the tool's schema.
+pub(crate) fn to_result(
+    outcome: Result<Reply<Value>, ToolError>,
+) -> serde_json::Result<CallToolResult> {
+    let (mut result, meta) = match outcome {
+        Ok(Reply { body, meta }) => {
+            let mut result =
+                CallToolResult::success(vec![ContentBlock::text(serde_json::to_string(&body)?)]);
+            result.structured_content = Some(body);
+            (result, meta)
         }
-        Ok(())
-    }
+        Err(error) => (
+            CallToolResult::error(vec![ContentBlock::text(error.to_json().to_string())]),
+            error.meta,
+        ),
+    };
+    result.meta = meta.into_map().map(MetaObject);
+    Ok(result)
 }

@@ -29,7 +29,10 @@ pub(crate) fn for_reply<T: JsonSchema>() -> Map<String, Value> {
 
 fn generate<T: JsonSchema>(settings: SchemaSettings) -> Map<String, Value> {
     let settings = settings
-        .with(|settings| (settings.inline_subschemas, settings.meta_schema) = (true, None))
+        .with(|settings| {
+            settings.inline_subschemas = true;
+            settings.meta_schema = None;
+        })
         .with_transform(RecursiveTransform(|schema: &mut Schema| {
             schema.remove("format");
             schema.remove("title");

@@ -9,10 +9,10 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value, json};
 
 use crate::{
-    Caller, Observer, Reply, ToolError,
     arguments::{self, Conformed},
-    call_log,
-    reply::Written,
+    call_log::{self, Observer},
+    caller::Caller,
+    reply::{Reply, ToolError},
     schema,
 };
 
@@ -49,7 +49,7 @@ pub enum Effect {
 pub struct UnknownTool(String);
 
 type Handler = Box<
-    dyn Fn(Caller, Conformed) -> BoxFuture<'static, Result<Reply<String>, ToolError>> + Send + Sync,
+    dyn Fn(Caller, Conformed) -> BoxFuture<'static, Result<Reply<Value>, ToolError>> + Send + Sync,
 >;
 
 /// A tool in a toolbox.
@@ -143,7 +143,7 @@ impl Toolbox {
             let running =
                 serde_json::from_value(Value::Object(known)).map(|typed| run(caller, typed));
             let unreadable = |error| ToolError::invalid_arguments(&format!("{error}."));
-            async move { running.map_err(unreadable)?.await?.write(unknown) }.boxed()
+            async move { running.map_err(unreadable)?.await?.into_json(unknown) }.boxed()
         };
         self.entries.push_mut(Listing { tool, effect, scope: None, handler: Box::new(handler) })
     }
@@ -160,20 +160,7 @@ impl Toolbox {
         caller: Caller,
         arguments: Map<String, Value>,
     ) -> Result<Result<Reply<Value>, ToolError>, UnknownTool> {
-        Ok(self.call_if(Ok(()), name, caller, arguments).await?.0.and_then(
-            |Reply { body, meta }| {
-                Ok(Reply {
-                    body: serde_json::from_str(&body).map_err(ToolError::unwritable)?,
-                    meta,
-                })
-            },
-        ))
-    }
-
-    /// Whether `caller` may call the tool `name`, and it changes nothing.
-    pub(crate) fn only_reads(&self, name: &str, caller: &Caller) -> bool {
-        let entry = self.entries.iter().find(|entry| entry.tool.name == name);
-        entry.is_some_and(|entry| entry.effect == Effect::Reads && entry.admits(caller))
+        self.call_if(Ok(()), name, caller, arguments).await
     }
 
     /// A call that is not `admitted` is logged like any other.
@@ -183,8 +170,9 @@ impl Toolbox {
         name: &str,
         caller: Caller,
         arguments: Map<String, Value>,
-    ) -> Result<Written, UnknownTool> {
-        let (started, nothing) = (Instant::now(), Map::new());
+    ) -> Result<Result<Reply<Value>, ToolError>, UnknownTool> {
+        let started = Instant::now();
+        let nothing = Map::new();
         let entry = self.entries.iter().find(|entry| entry.tool.name == name);
         let Some(entry) = entry.filter(|entry| entry.admits(&caller)) else {
             let known = entry.map_or("?", |entry| &entry.tool.name);
@@ -208,13 +196,15 @@ impl Toolbox {
             outcome.as_ref().map_or_else(|error| error.code, |_| "ok"),
             started,
         );
-        Ok(Written(outcome))
+        Ok(outcome)
     }
 
     fn record(&self, entry: call_log::Entry, tool: &str, outcome: &'static str, started: Instant) {
         let took = started.elapsed();
         entry.write(tool, outcome, took);
-        self.observer.iter().for_each(|observer| observer.called(tool, outcome, took));
+        if let Some(observer) = &self.observer {
+            observer.called(tool, outcome, took);
+        }
     }
 }
 
@@ -226,14 +216,18 @@ impl Listing {
 
     /// A host shows the tool's results in the app at `uri`.
     pub fn shown_in(&mut self, uri: &str) {
-        self.tool.meta =
-            Some(MetaObject(Map::from_iter([("ui".into(), json!({ "resourceUri": uri }))])));
+        self.link_to(uri, json!({ "resourceUri": uri }));
     }
 
     /// A host lets the app at `uri` call the tool, and hides it from the model.
     pub fn only_for(&mut self, uri: &str) {
-        let ui = json!({ "resourceUri": uri, "visibility": ["app"] });
-        self.tool.meta = Some(MetaObject(Map::from_iter([("ui".into(), ui)])));
+        self.link_to(uri, json!({ "resourceUri": uri, "visibility": ["app"] }));
+    }
+
+    /// Some hosts read only the flat key.
+    fn link_to(&mut self, uri: &str, ui: Value) {
+        let meta = [("ui".into(), ui), ("ui/resourceUri".into(), uri.into())];
+        self.tool.meta = Some(MetaObject(Map::from_iter(meta)));
     }
 
     fn admits(&self, caller: &Caller) -> bool {

@@ -27,8 +27,8 @@ fn fit(order: &OrderRecord, typed: &str) -> Option<Fit> {
         .iter()
         .map(|it| it.number.clone())
         .chain(order.number.map(|it| it.to_string()));
-    let (spelled, code) =
-        (|number: &str| number.trim_start_matches('#').to_lowercase(), text::code(typed));
+    let spelled = |number: &str| number.trim_start_matches('#').to_lowercase();
+    let code = text::code(typed);
     let fits = numbers.filter_map(|number| match text::code(&number) {
         _ if !has_same_groups(&number, typed) => None,
         own if own == code => {
@@ -55,7 +55,8 @@ impl Desk {
         typed: &str,
         store: Option<&str>,
     ) -> Result<Answer<KnownOrder>, OpsError> {
-        let (typed, stores) = (text::line(typed, 100), self.stores_named(store)?);
+        let stores = self.stores_named(store)?;
+        let typed = text::line(typed, 100);
         let typed = typed.trim_start_matches(['#', '№', ' ']);
         let mut known = self.database.connect().await?.orders_numbered(typed).await?;
         known.retain(|order| fit(&order.record, typed).is_some());
@@ -65,11 +66,11 @@ impl Desk {
         });
         let answers = join_all(Vec::from_iter(asking)).await;
         let (mut found, mut gaps) = (Vec::new(), Vec::new());
-        for (store, (mut orders, silence)) in stores.iter().zip(answers) {
+        for (store, (mut orders, error)) in stores.iter().zip(answers) {
             let best = orders.iter().filter_map(|order| fit(&order.record, typed)).min();
             orders.retain(|order| fit(&order.record, typed) == best);
             found.extend(orders);
-            gaps.extend(silence.map(|cause| store.silence(&cause)));
+            gaps.extend(error.map(|cause| store.no_answer(&cause)));
         }
         if found.len() > 1 {
             let orders = found
@@ -119,14 +120,14 @@ impl StaffStore {
             }
             Ok(live)
         };
-        let (live, silence) = in_time(PATIENCE, asking)
+        let (live, error) = in_time(PATIENCE, asking)
             .await
             .map_or_else(|cause| (Vec::new(), Some(cause)), |live| (live, None));
         let mut orders = Vec::new();
         for record in live {
             orders.push(match known.iter().position(|order| order.record.is_same_as(&record)) {
-                Some(place) => {
-                    let stored = known.swap_remove(place);
+                Some(position) => {
+                    let stored = known.swap_remove(position);
                     KnownOrder { record: record.completed_from(&stored.record), ..stored }
                 }
                 None => KnownOrder { record, export: None, may_have_refunds: true },
@@ -138,6 +139,6 @@ impl StaffStore {
                 .into_iter()
                 .filter(|order| order.record.number.is_some() || self.reader.is_none()),
         );
-        (orders, silence)
+        (orders, error)
     }
 }

@@ -5,7 +5,7 @@ use shopwright_domain::{
     CarrierStatus, Escalation, EscalationStatus, ExportState, FailedRule, Money, OrderRecord,
     OrderStatus, PaymentStatus, Refund, RefundState, age_in_days,
 };
-use shopwright_storage::{AuditEntry, ExportJob, KnownOrder};
+use shopwright_storage::{AuditEntry, ExportStatus, KnownOrder};
 use strum::IntoStaticStr;
 
 use crate::{Answer, Desk, OpsError, Page, refunds::refunded};
@@ -16,7 +16,7 @@ pub struct Case {
     /// The order.
     pub order: OrderRecord,
     /// Its export, if an agent placed it.
-    pub export: Option<ExportJob>,
+    pub export: Option<ExportStatus>,
     /// How many midnights have passed in its store since it was placed.
     pub age_days: i64,
     /// Its refunds through Shopwright.
@@ -75,7 +75,7 @@ impl Case {
         let Self { order, export, refunds, .. } = self;
         let steps = [
             (Some(order.created), "placed"),
-            (export.as_ref().and_then(|job| job.progress.exported_at), "exported"),
+            (export.as_ref().and_then(|export| export.progress.exported_at), "exported"),
             (order.payment.captured_at, "paid"),
             (order.shipment.shipped_at, "shipped"),
             (order.shipment.delivered_at, "delivered"),
@@ -101,7 +101,7 @@ impl Case {
         let unsent = self
             .export
             .as_ref()
-            .filter(|job| job.state.is_under_way() || job.state == ExportState::Stuck);
+            .filter(|export| export.state.is_under_way() || export.state == ExportState::Stuck);
         let (step, how) = match (order.status, order.shipment.status, unsent) {
             (OrderStatus::Cancelled, ..) => return None,
             (_, Some(CarrierStatus::Exception), _) => {
@@ -111,8 +111,8 @@ impl Case {
             (OrderStatus::Shipped, ..) => {
                 (Holdup::InTransit, "it has shipped and is with the carrier".into())
             }
-            (_, _, Some(job)) => {
-                let cause = job
+            (_, _, Some(export)) => {
+                let cause = export
                     .progress
                     .failure
                     .as_ref()
@@ -120,7 +120,10 @@ impl Case {
                     .unwrap_or_default();
                 (
                     Holdup::NotExported,
-                    format!("it is not exported to the store (the export is {}{cause})", job.state),
+                    format!(
+                        "it is not exported to the store (the export is {}{cause})",
+                        export.state
+                    ),
                 )
             }
             _ if order.payment.status == Some(PaymentStatus::Pending) => {
@@ -144,7 +147,8 @@ impl Desk {
     pub async fn order(&self, typed: &str, store: Option<&str>) -> Result<Answer<Case>, OpsError> {
         let Answer { value: KnownOrder { record: order, export, may_have_refunds }, mut gaps } =
             self.find(typed, store).await?;
-        let (store, now) = (self.store(&order.store)?, Timestamp::now());
+        let store = self.store(&order.store)?;
+        let now = self.database.now();
         let refunds = if may_have_refunds {
             self.database.connect().await?.refunds_of(&order.store, &order.id()).await?
         } else {
@@ -152,10 +156,10 @@ impl Desk {
         };
         let refunded = refunded(&order, &refunds)?;
         let refund_obstacles = store.obstacles(&self.database, &order, refunded, now).await?;
-        let is_settled_by_hand =
-            export.as_ref().is_some_and(|job| job.state == ExportState::Exported)
+        let is_entered_by_hand =
+            export.as_ref().is_some_and(|export| export.state == ExportState::Exported)
                 && order.in_store.is_none();
-        if is_settled_by_hand && store.reader.is_some() {
+        if is_entered_by_hand && store.reader.is_some() {
             gaps.push("It was entered in the store by hand, so this is how it was placed. For its state, ask by the store's number.".into());
         }
         let age_days = age_in_days(order.created, now, &store.store.time_zone);

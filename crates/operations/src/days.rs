@@ -76,11 +76,11 @@ pub enum Period {
     Recent(i16),
     /// The calendar week this many weeks ago.
     Week(i8),
-    /// Likewise the month.
+    /// The calendar month this many months ago.
     Month(i8),
-    /// Likewise the quarter.
+    /// The calendar quarter this many quarters ago.
     Quarter(i8),
-    /// Likewise the year.
+    /// The calendar year this many years ago.
     Year(i8),
 }
 
@@ -123,11 +123,12 @@ impl Days {
         self,
         query: &OrderQuery,
         zone: &TimeZone,
+        now: Timestamp,
     ) -> Result<OrderQuery, OpsError> {
         let (first, last) = match self {
             Self::Between(first, last) => (first, last),
             Self::Named(period) => {
-                let (first, last) = period.days(zone.to_datetime(Timestamp::now()).date());
+                let (first, last) = period.days(zone.to_datetime(now).date());
                 (Some(Edge::Day(first)), Some(Edge::Day(last)))
             }
         };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use shopwright_domain::{
-    RefundPolicy, Store, StoreId,
+    Fulfilment, RefundPolicy, Store, StoreId,
     ports::{CatalogSource, ConnectedStore, LiveOffers, OrderLookups, OrderReader, SourceError},
 };
 use shopwright_storage::ReadOnly;
@@ -15,6 +15,7 @@ use crate::{Code, OpsError, error::quoted};
 pub struct StaffStore {
     pub(crate) store: Store,
     pub(crate) policy: RefundPolicy,
+    pub(crate) fulfilment: Fulfilment,
     pub(crate) lookups: Option<Arc<dyn OrderLookups>>,
     pub(crate) reader: Option<Arc<dyn OrderReader>>,
     /// These two only if its own system is asked.
@@ -29,6 +30,7 @@ impl StaffStore {
         Self {
             store: connected.store.clone(),
             policy,
+            fulfilment: connected.fulfilment(),
             lookups: connected.lookups.clone(),
             reader: connected.reader.clone(),
             catalog: is_asked.then(|| Arc::clone(&connected.catalog)),
@@ -41,7 +43,7 @@ impl StaffStore {
     }
 
     /// Logs `cause`, and says that the store's part of an answer is missing.
-    pub(crate) fn silence(&self, cause: &SourceError) -> String {
+    pub(crate) fn no_answer(&self, cause: &SourceError) -> String {
         tracing::warn!("{}: {cause}", self.id());
         format!("{} did not answer ({cause}).", self.id())
     }
@@ -72,34 +74,27 @@ impl Desk {
     /// The store that a caller names by its id or its name, or else all of them.
     pub(crate) fn stores_named(&self, name: Option<&str>) -> Result<Vec<&StaffStore>, OpsError> {
         let Some(name) = name else { return Ok(self.stores.iter().collect()) };
-        let store = self.stores.iter().find(|it| it.store.is_named(name));
-        store.map(|store| vec![store]).ok_or_else(|| {
-            let ids =
-                Vec::from_iter(self.stores.iter().map(|store| store.id().as_str())).join(", ");
-            Code::NotFound
-                .because(format!("There is no store {}. The stores are: {ids}.", quoted(name)))
-        })
+        let named = Store::named(self.stores.iter().map(|it| &it.store), name);
+        Ok(vec![self.store(&named.ok_or_else(|| self.unknown_store(name))?.id)?])
     }
 
     pub(crate) fn store(&self, id: &StoreId) -> Result<&StaffStore, OpsError> {
-        Ok(self.stores_named(Some(id.as_str()))?[0])
+        self.stores
+            .iter()
+            .find(|store| store.id() == id)
+            .ok_or_else(|| self.unknown_store(id.as_str()))
+    }
+
+    fn unknown_store(&self, name: &str) -> OpsError {
+        let ids = Vec::from_iter(self.stores.iter().map(|store| store.id().as_str())).join(", ");
+        Code::NotFound
+            .because(format!("There is no store {}. The stores are: {ids}.", quoted(name)))
     }
 }
 
-/// An answer that no store has contributed to is none.
-pub(crate) fn unless_all_silent(
-    silences: Vec<String>,
-    asked: usize,
-) -> Result<Vec<String>, OpsError> {
-    if !silences.is_empty() && silences.len() == asked {
-        return Err(unavailable(&silences));
-    }
-    Ok(silences)
-}
-
-pub(crate) fn unavailable(silences: &[String]) -> OpsError {
+pub(crate) fn unavailable(errors: &[String]) -> OpsError {
     Code::StoreUnavailable.because(format!(
         "{} Try again in a few minutes; other arguments will not help.",
-        silences.join(" ")
+        errors.join(" ")
     ))
 }

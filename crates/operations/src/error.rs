@@ -31,6 +31,8 @@ pub enum Code {
     CatalogUnavailable,
     /// A sum, or a number of escalations, is over its limit.
     LimitExceeded,
+    /// The idempotency key stands for another amount.
+    IdempotencyConflict,
     /// The refund cannot be made, and no money moved.
     RefundRefused,
     /// The refund is recorded, and its store has not confirmed it.

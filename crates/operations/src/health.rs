@@ -1,7 +1,8 @@
 //! What needs a person's attention.
 
+use jiff::Timestamp;
 use shopwright_domain::{EscalationStatus, ExportState, Refund, RefundState, StoreId};
-use shopwright_storage::{ExportJob, MissedSearch, SyncState};
+use shopwright_storage::{ExportStatus, HeldStock, MissedSearch, SyncState};
 
 use crate::{Desk, OpsError};
 
@@ -10,6 +11,8 @@ const SHOWN: u32 = 20;
 /// How a tenant's stores are doing.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Health {
+    /// When it was read.
+    pub as_of: Timestamp,
     /// Each store.
     pub stores: Vec<StoreHealth>,
     /// The commonest searches that found nothing.
@@ -28,7 +31,9 @@ pub struct StoreHealth {
     /// How many exports are still being tried.
     pub exports_waiting: i64,
     /// The oldest exports that need a person, and how many there are.
-    pub exports_stuck: (Vec<ExportJob>, i64),
+    pub exports_stuck: (Vec<ExportStatus>, i64),
+    /// The units that orders hold until its count includes them, the oldest first.
+    pub held_stock: Vec<HeldStock>,
     /// How many escalations wait.
     pub escalations_waiting: i64,
     /// The newest refunds whose money is not known to have moved.
@@ -39,9 +44,11 @@ impl Desk {
     /// It reads the database alone, and asks no store.
     pub async fn health(&self, store: Option<&str>) -> Result<Health, OpsError> {
         let ids = Vec::from_iter(self.stores_named(store)?.into_iter().map(|store| store.id()));
-        let (mut connection, mut stores) = (self.database.connect().await?, Vec::new());
+        let mut connection = self.database.connect().await?;
+        let mut stores = Vec::new();
         for id in &ids {
-            let (mut exports_waiting, mut unpaid_refunds) = (0, Vec::new());
+            let mut exports_waiting = 0;
+            let mut unpaid_refunds = Vec::new();
             for state in [ExportState::Pending, ExportState::Unknown] {
                 exports_waiting += connection.exports_in(id, state, 0).await?.1;
             }
@@ -53,6 +60,7 @@ impl Desk {
                 products: connection.product_count(id).await?,
                 sync: connection.sync_state(id).await?,
                 exports_waiting,
+                held_stock: connection.held_stock(id).await?,
                 exports_stuck: connection.exports_in(id, ExportState::Stuck, SHOWN).await?,
                 escalations_waiting: connection
                     .escalations(&[id], EscalationStatus::PendingApproval, 0, 0)
@@ -61,6 +69,10 @@ impl Desk {
                 unpaid_refunds,
             });
         }
-        Ok(Health { stores, missed_searches: connection.missed_searches(&ids, SHOWN).await? })
+        Ok(Health {
+            as_of: self.database.now(),
+            stores,
+            missed_searches: connection.missed_searches(&ids, SHOWN).await?,
+        })
     }
 }

@@ -24,6 +24,6 @@ pub use error::{Code, OpsError};
 pub use health::{Health, StoreHealth};
 pub use import::{ImportReport, Importer, LineProblem};
 pub use inventory::StockLevel;
-pub use refunds::{Claim, RefundOutcome, RefundRequest, Refunds, Verdict};
+pub use refunds::{Claim, Payer, RefundOutcome, RefundRequest, Refunds, Verdict};
 pub use reports::{Bought, Sales, Totals};
 pub use search::{OrderPage, Page};

@@ -12,7 +12,10 @@ use shopwright_domain::{
     Currency, Money, OrderQuery, OrderRecord, OrderStatus, PersonName, StoreId,
 };
 
-use crate::{Answer, Days, Desk, OpsError, StaffStore, desk::unless_all_silent, scan::Tally};
+use crate::{
+    Answer, Days, Desk, OpsError, StaffStore,
+    scan::{Tally, gaps},
+};
 
 /// Sums in one currency. A refund counts on the day of its order. A cancelled order counts in
 /// `gross` only as far as it was refunded, so it adds nothing to [`Self::net`].
@@ -69,10 +72,10 @@ impl Totals {
     }
 
     fn add(&mut self, other: Self) -> Result<(), OpsError> {
-        (self.orders, self.cancelled) =
-            (self.orders + other.orders, self.cancelled + other.cancelled);
-        (self.gross, self.refunded) =
-            (self.gross.plus(other.gross)?, self.refunded.plus(other.refunded)?);
+        self.orders += other.orders;
+        self.cancelled += other.cancelled;
+        self.gross = self.gross.plus(other.gross)?;
+        self.refunded = self.refunded.plus(other.refunded)?;
         Ok(())
     }
 
@@ -115,8 +118,8 @@ impl Tally for Ledger {
         self.sales.count(self.zone.to_datetime(order.created).date(), totals)?;
         self.sales.customer = self.sales.customer.take().or(order.customer.name);
         for item in order.items.into_iter().filter(|_| is_sold) {
-            let (currency, revenue) =
-                (item.price.currency(), item.price.share(item.quantity, Decimal::ONE)?);
+            let currency = item.price.currency();
+            let revenue = item.price.share(item.quantity, Decimal::ONE)?;
             let key = (item.sku.as_ref().unwrap_or(&item.name).clone(), currency);
             let bought = self.goods.entry(key).or_insert_with(|| Bought {
                 store: order.store.clone(),
@@ -127,8 +130,8 @@ impl Tally for Ledger {
                 last_at: order.created,
             });
             bought.quantity = bought.quantity.saturating_add(item.quantity);
-            (bought.revenue, bought.last_at) =
-                (bought.revenue.plus(revenue)?, bought.last_at.max(order.created));
+            bought.revenue = bought.revenue.plus(revenue)?;
+            bought.last_at = bought.last_at.max(order.created);
         }
         Ok(())
     }
@@ -142,11 +145,11 @@ impl Desk {
         email: Option<String>,
         store: Option<&str>,
     ) -> Result<Answer<Sales>, OpsError> {
-        let (stores, query) =
-            (self.stores_named(store)?, &OrderQuery { email, ..OrderQuery::default() });
+        let stores = self.stores_named(store)?;
+        let query = &OrderQuery { email, ..OrderQuery::default() };
         let of_store = async |store: &StaffStore| {
             let zone = store.store.time_zone.clone();
-            let query = days.narrow(query, &zone)?;
+            let query = days.narrow(query, &zone, self.database.now())?;
             let last = query
                 .before
                 .and_then(|before| before.checked_sub(jiff::SignedDuration::from_micros(1)).ok());
@@ -157,18 +160,18 @@ impl Desk {
         };
         let parts = try_join_all(Vec::from_iter(stores.iter().copied().map(of_store))).await?;
         let span = parts.first().map(|(ledger, _)| ledger.sales.span).unwrap_or_default();
-        let (mut all, mut silences, mut cuts) =
-            (Sales { span, ..Sales::default() }, Vec::new(), Vec::new());
+        let mut all = Sales { span, ..Sales::default() };
+        let mut coverages = Vec::new();
         for (Ledger { sales, goods, .. }, coverage) in parts {
             sales.days.into_iter().try_for_each(|((day, _), totals)| all.count(day, totals))?;
             all.customer = all.customer.or(sales.customer);
             all.goods.extend(goods.into_values());
-            coverage.note(&mut silences, &mut cuts);
+            coverages.push(coverage);
         }
         all.goods.sort_by(|a, b| {
             let rank = |it: &Bought| (Reverse(it.quantity), Reverse(it.revenue.minor()));
             rank(a).cmp(&rank(b)).then_with(|| (&a.name, &a.sku).cmp(&(&b.name, &b.sku)))
         });
-        Ok(Answer { value: all, gaps: [unless_all_silent(silences, stores.len())?, cuts].concat() })
+        Ok(Answer { value: all, gaps: gaps(coverages)? })
     }
 }

@@ -8,7 +8,7 @@ use shopwright_domain::{Money, OrderQuery, OrderRecord, ports::SourceError};
 use shopwright_storage::EncodedRecord;
 use tokio::time::Instant;
 
-use crate::{Desk, OpsError, StaffStore, error::blocking, refunds::refunded};
+use crate::{Desk, OpsError, StaffStore, desk::unavailable, error::blocking, refunds::refunded};
 
 /// How long a store is read for one answer. MCP clients give up after about a minute.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(25);
@@ -39,7 +39,25 @@ impl Tally for Vec<OrderRecord> {
 pub(crate) enum Coverage {
     Whole,
     CutOff(String),
-    Silent(String),
+    Unanswered(String),
+}
+
+/// What an answer from several stores leaves out. An answer that no store has given is none.
+pub(crate) fn gaps(coverages: Vec<Coverage>) -> Result<Vec<String>, OpsError> {
+    let asked = coverages.len();
+    let mut errors = Vec::new();
+    let mut cuts = Vec::new();
+    for coverage in coverages {
+        match coverage {
+            Coverage::Whole => {}
+            Coverage::CutOff(gap) => cuts.push(gap),
+            Coverage::Unanswered(gap) => errors.push(gap),
+        }
+    }
+    if !errors.is_empty() && errors.len() == asked {
+        return Err(unavailable(&errors));
+    }
+    Ok([errors, cuts].concat())
 }
 
 impl Desk {
@@ -85,18 +103,20 @@ impl Desk {
         seen: &mut HashSet<String>,
     ) -> Result<Coverage, OpsError> {
         let Some(lookups) = &store.lookups else { return Ok(Coverage::Whole) };
-        let (mut pages, deadline, mut fetched) =
-            (lookups.scan(query), Instant::now() + PATIENCE, 0);
+        let deadline = Instant::now() + PATIENCE;
+        let mut pages = lookups.scan(query);
+        let mut fetched = 0;
         while fetched < MOST_ORDERS_FETCHED {
             let next = async { pages.next().await.transpose() };
-            let mut page = match in_time(deadline.saturating_duration_since(Instant::now()), next)
-                .await
-            {
-                Ok(Some(page)) => page,
-                Ok(None) => return Ok(Coverage::Whole),
-                Err(cause) if fetched == 0 => return Ok(Coverage::Silent(store.silence(&cause))),
-                Err(_) => break,
-            };
+            let mut page =
+                match in_time(deadline.saturating_duration_since(Instant::now()), next).await {
+                    Ok(Some(page)) => page,
+                    Ok(None) => return Ok(Coverage::Whole),
+                    Err(cause) if fetched == 0 => {
+                        return Ok(Coverage::Unanswered(store.no_answer(&cause)));
+                    }
+                    Err(_) => break,
+                };
             fetched += page.len();
             // A new order moves the others down a page, so one comes twice.
             page.retain(|order| names_of(order).map(|name| seen.insert(name)).max() == Some(true));
@@ -105,9 +125,9 @@ impl Desk {
                 page.iter().filter_map(|order| Some(&*order.in_store.as_ref()?.number)),
             );
             let mut connection = self.database.connect().await?;
-            let known = connection.records_numbered(store.id(), &numbers, &[]).await?;
+            let known = connection.orders_of_store(store.id(), &numbers, &[]).await?;
             let page = Vec::from_iter(page.into_iter().map(|order| {
-                match known.iter().find(|it| it.is_same_as(&order)) {
+                match known.iter().map(|it| &it.record).find(|it| it.is_same_as(&order)) {
                     Some(known) => order.completed_from(known),
                     None => order,
                 }

@@ -5,7 +5,10 @@ use std::cmp::Reverse;
 use futures_util::future::try_join_all;
 use shopwright_domain::{OrderQuery, OrderRecord};
 
-use crate::{Answer, Days, Desk, OpsError, StaffStore, desk::unless_all_silent, scan::Coverage};
+use crate::{
+    Answer, Days, Desk, OpsError, StaffStore,
+    scan::{Coverage, gaps},
+};
 
 /// Which part of a list is wanted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,17 +53,18 @@ impl Desk {
         let parts =
             try_join_all(stores.iter().map(|store| self.search_in(store, query, days, each)))
                 .await?;
-        let (mut all, mut found, mut silences, mut cuts) = (Vec::new(), 0, Vec::new(), Vec::new());
+        let mut all = Vec::new();
+        let mut found = 0;
+        let mut coverages = Vec::new();
         for (part, coverage) in parts {
             all.extend(part.orders);
             found += part.found;
-            coverage.note(&mut silences, &mut cuts);
+            coverages.push(coverage);
         }
         if stores.len() > 1 {
             newest_first(&mut all);
         }
-        let gaps = [unless_all_silent(silences, stores.len())?, cuts].concat();
-        Ok(Answer { value: OrderPage { orders: merged.of(all), found }, gaps })
+        Ok(Answer { value: OrderPage { orders: merged.of(all), found }, gaps: gaps(coverages)? })
     }
 
     async fn search_in(
@@ -70,7 +74,7 @@ impl Desk {
         days: Days,
         page: Page,
     ) -> Result<(OrderPage, Coverage), OpsError> {
-        let query = days.narrow(query, &store.store.time_zone)?;
+        let query = days.narrow(query, &store.store.time_zone, self.database.now())?;
         if store.lookups.is_none() {
             let mut connection = self.database.connect().await?;
             let (orders, found) =
@@ -80,16 +84,6 @@ impl Desk {
         let (mut all, coverage) = self.scan(store, &query, Vec::new()).await?;
         newest_first(&mut all);
         Ok((OrderPage { found: all.len() as i64, orders: page.of(all) }, coverage))
-    }
-}
-
-impl Coverage {
-    pub(crate) fn note(self, silences: &mut Vec<String>, cuts: &mut Vec<String>) {
-        match self {
-            Self::Whole => {}
-            Self::CutOff(gap) => cuts.push(gap),
-            Self::Silent(gap) => silences.push(gap),
-        }
     }
 }
 

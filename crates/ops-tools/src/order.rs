@@ -125,7 +125,7 @@ pub(crate) async fn get(question: Question, arguments: OneOrder) -> Outcome<Orde
         },
         carrier_status: order.shipment.status.map(Into::into),
         risk_score: order.risk_score,
-        export_state: export.map(|job| job.state.into()),
+        export_state: export.map(|export| export.state.into()),
         age_days,
         events: events
             .into_iter()

@@ -32,6 +32,9 @@ pub(crate) struct Arguments {
     reason: String,
     /// In the order's currency. Default: its total.
     amount: Option<f64>,
+    /// Any unique text. A second refund of the same amount needs its own.
+    #[schemars(length(max = 200))]
+    idempotency_key: Option<String>,
     /// True only says what would happen.
     dry_run: Option<bool>,
 }
@@ -77,6 +80,7 @@ pub(crate) async fn refund(
             Code::InvalidArguments.because("amount is no sum of money. Nothing was refunded.")
         })?,
         reason: &arguments.reason,
+        idempotency_key: arguments.idempotency_key.as_deref(),
         actor: question.caller.name(),
     };
     if arguments.dry_run != Some(true) {

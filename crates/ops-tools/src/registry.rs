@@ -73,12 +73,12 @@ impl Registry {
 
 fn tool_error(error: OpsError) -> ToolError {
     match error {
-        OpsError::Refused(code, message) => ToolError { code: code.into(), message },
+        OpsError::Refused(code, message) => ToolError::new(code.into(), message),
         OpsError::Storage(error) => {
             tracing::error!("{error}");
             let message =
                 "The database did not answer. Call again in a minute, with the same arguments.";
-            ToolError { code: Code::TryAgain.into(), message: message.into() }
+            ToolError::new(Code::TryAgain.into(), message)
         }
     }
 }

@@ -2,7 +2,7 @@
 //! does an order in another person's name.
 
 use jiff::Timestamp;
-use shopwright_domain::{CheckoutDetails, PersonName, QuoteTerms, Store};
+use shopwright_domain::{CheckoutDetails, Detail, PersonName, QuoteTerms, Store};
 
 use crate::{Key, ProductDomain, Profile, Value};
 
@@ -38,7 +38,7 @@ impl Profile {
         lessons.extend(recipient.email.map(|email| (Key::Email, Value::Email(email))));
         lessons.extend(recipient.phone.map(|phone| (Key::Phone, Value::Phone(phone))));
         lessons.extend(
-            recipient.destination.map(|place| (Key::DeliveryAddress, Value::Address(place))),
+            recipient.destination.map(|address| (Key::DeliveryAddress, Value::Address(address))),
         );
         for part in &terms.stores {
             let at_store = |id: &str| Value::Text(format!("{}={id}", part.store));
@@ -53,9 +53,9 @@ impl Profile {
             let key = bought.domain.size_key().filter(|_| is_clear);
             lessons.extend(key.map(|key| (key, Value::Text(bought.size.clone()))));
         }
-        for (place, (key, value)) in lessons.iter().enumerate() {
-            if !lessons[..place].contains(&lessons[place]) {
-                self.learn(key.clone(), value.clone(), now);
+        for (position, lesson) in lessons.iter().enumerate() {
+            if !lessons[..position].contains(lesson) {
+                self.learn(lesson.0.clone(), lesson.1.clone(), now);
             }
         }
     }
@@ -74,18 +74,24 @@ impl Profile {
         let value = |key: &Key| self.get(key, now).map(|preference| preference.value.clone());
         let is_someone_else =
             details.name.as_ref().is_some_and(|name| self.is_someone_else(name, now));
-        for key in [Key::Name, Key::Email, Key::Phone, Key::DeliveryAddress] {
-            match value(&key).filter(|_| !is_someone_else) {
+        for (key, detail) in [
+            (Key::Name, Detail::Name),
+            (Key::Email, Detail::Email),
+            (Key::Phone, Detail::Phone),
+            (Key::DeliveryAddress, Detail::Address),
+        ] {
+            match value(&key).filter(|_| !is_someone_else && !details.cleared.contains(&detail)) {
                 Some(Value::Name(name)) if details.name.is_none() => details.name = Some(name),
                 Some(Value::Email(email)) if details.email.is_none() => details.email = Some(email),
                 Some(Value::Phone(phone)) if details.phone.is_none() => details.phone = Some(phone),
-                Some(Value::Address(place)) if !details.names_a_place() => {
-                    details.set_destination(place)
+                Some(Value::Address(address)) if !details.has_destination() => {
+                    details.set_destination(address)
                 }
                 _ => continue,
             }
             used.push(key);
         }
+        details.remove_cleared();
         for store in stores {
             for (key, chosen, methods) in [
                 (Key::DeliveryMethod, &mut details.delivery, store.delivery_names()),

@@ -18,6 +18,7 @@
 //! # }
 //! ```
 
+mod files;
 mod index;
 mod intent;
 mod language;
@@ -30,7 +31,7 @@ mod subject;
 mod token;
 mod vectors;
 
-pub use index::{Index, IndexBuilder, IndexError};
+pub use index::{Change, Index, IndexBuilder, IndexError};
 pub use intent::Intent;
 pub use options::{same_option_name, same_option_value};
 pub use request::{Request, Sort, Taste, Waived};

@@ -31,16 +31,16 @@ struct Side {
 impl Measure {
     /// Every measure in `tokens`.
     pub(crate) fn all_in(reading: Reading, tokens: &[Token]) -> Vec<Self> {
-        let (mut measures, mut place) = (Vec::new(), 0);
-        while place < tokens.len() {
-            let sides = sides_at(reading, tokens, place);
-            let start = place;
-            place = sides.last().map_or(start + 1, |last| last.end);
+        let (mut measures, mut position) = (Vec::new(), 0);
+        while position < tokens.len() {
+            let sides = sides_at(reading, tokens, position);
+            let start = position;
+            position = sides.last().map_or(start + 1, |last| last.end);
             // In "3 x 2 m" the last unit is also the first side's.
             let last_unit = sides.iter().rev().find_map(|side| side.unit);
             if sides.len() > 1 || last_unit.is_some() {
                 let in_base = |side: &Side| side.value.checked_mul(side.unit.or(last_unit)?.1);
-                let end = if sides.len() > 2 { sides[1].end } else { place };
+                let end = if sides.len() > 2 { sides[1].end } else { position };
                 let sides = sides.iter().take(2).map(|side| (side.value, in_base(side))).collect();
                 measures.push(Self {
                     span: start..end,
@@ -92,12 +92,12 @@ fn term(sides: impl Iterator<Item = Decimal>, unit: &str) -> String {
     sides.iter().map(|side| side.normalize().to_string()).collect::<Vec<_>>().join("x") + unit
 }
 
-fn sides_at(reading: Reading, tokens: &[Token], mut place: usize) -> Vec<Side> {
+fn sides_at(reading: Reading, tokens: &[Token], mut position: usize) -> Vec<Side> {
     let mut sides = Vec::new();
-    while let Some(token) = tokens.get(place).filter(|token| token.kind == Kind::Number)
+    while let Some(token) = tokens.get(position).filter(|token| token.kind == Kind::Number)
         && let Ok(value) = token.plain().parse()
     {
-        let after = Some(&tokens[place + 1..])
+        let after = Some(&tokens[position + 1..])
             .filter(|after| after.first().is_some_and(|t| t.gap <= Gap::Space));
         let unit = after.and_then(|after| {
             reading.role(after, |role| {
@@ -108,9 +108,9 @@ fn sides_at(reading: Reading, tokens: &[Token], mut place: usize) -> Vec<Side> {
                 }
             })
         });
-        let end = place + 1 + unit.map_or(0, |(_, length)| length);
+        let end = position + 1 + unit.map_or(0, |(_, length)| length);
         sides.push(Side { value, unit: unit.map(|(unit, _)| unit), end });
-        place = match tokens.get(end) {
+        position = match tokens.get(end) {
             Some(next) if next.gap == Gap::Times => end,
             Some(_) => match reading.starts_with(&tokens[end..], &Role::Times) {
                 Some(length) => end + length,

@@ -26,8 +26,8 @@ impl Topic {
             let verdict = LEXICON.languages.iter().find_map(|language| {
                 let has_role =
                     |word: &Token| language.grammar.starting_with(&word.text).any(|r| *r == role);
-                let place = words.iter().position(has_role)?;
-                Some(place == if language.head_first { 0 } else { words.len() - 1 })
+                let position = words.iter().position(has_role)?;
+                Some(position == if language.head_first { 0 } else { words.len() - 1 })
             });
             verdict.unwrap_or(false)
         };
@@ -62,10 +62,10 @@ pub(crate) fn colors_in(
     tokens: &[Token],
     pick: fn(&Role) -> Option<Colors>,
 ) -> Colors {
-    let (mut colors, mut place) = (0, 0);
-    while place < tokens.len() {
-        let (color, length) = reading.role(&tokens[place..], pick).unwrap_or((0, 1));
-        (colors, place) = (colors | color, place + length);
+    let (mut colors, mut position) = (0, 0);
+    while position < tokens.len() {
+        let (color, length) = reading.role(&tokens[position..], pick).unwrap_or((0, 1));
+        (colors, position) = (colors | color, position + length);
     }
     colors
 }
@@ -87,8 +87,8 @@ pub(crate) struct Size {
 impl Size {
     /// The size that `tokens` start with, and its length: `EU 43`, `43 EU`, `9.5`, `Large`.
     pub(crate) fn read(reading: Reading, tokens: &[Token]) -> Option<(Self, usize)> {
-        let system_at = |place: usize| {
-            let rest = tokens.get(place..)?;
+        let system_at = |position: usize| {
+            let rest = tokens.get(position..)?;
             reading.starts_with(rest, &Role::SizeSystem).map(|_| rest[0].text.clone())
         };
         let before = system_at(0);
@@ -106,13 +106,13 @@ impl Size {
 
     /// The sizes that an option's value stands for: one, or several as in `S/M` and `EU 42, US 9`.
     pub(crate) fn all_in(reading: Reading, value: &str) -> Vec<Self> {
-        let (tokens, mut sizes, mut place) = (tokenize(value), Vec::new(), 0);
-        while place < tokens.len() {
-            let starts_a_part = tokens[place].gap >= token::Gap::And;
-            match Self::read(reading, &tokens[place..]).filter(|_| starts_a_part) {
+        let (tokens, mut sizes, mut position) = (tokenize(value), Vec::new(), 0);
+        while position < tokens.len() {
+            let starts_a_part = tokens[position].gap >= token::Gap::And;
+            match Self::read(reading, &tokens[position..]).filter(|_| starts_a_part) {
                 Some((size, length)) => {
                     sizes.push(size);
-                    place += length;
+                    position += length;
                 }
                 // Something like `3x2 m` or `Queen` is a size only as a whole.
                 None => return vec![Self { system: None, label: token::key(value, " ") }],

@@ -120,14 +120,14 @@ impl Article {
 /// After the word for it, with a system, or set off at the end as in "Tee (M)". The 90 of
 /// "Air Max 90" is none.
 fn size_in_title(reading: Reading, Name { tokens, .. }: &Name) -> Option<Size> {
-    (1..tokens.len()).find_map(|place| {
-        let (size, length) = Size::read(reading, &tokens[place..])?;
-        let is_named = reading.starts_with(&tokens[place - 1..], &Role::Size).is_some()
-            || reading.starts_with(&tokens[place + length..], &Role::Size).is_some();
-        let is_plausible = tokens[place].kind == Kind::Word
+    (1..tokens.len()).find_map(|position| {
+        let (size, length) = Size::read(reading, &tokens[position..])?;
+        let is_named = reading.starts_with(&tokens[position - 1..], &Role::Size).is_some()
+            || reading.starts_with(&tokens[position + length..], &Role::Size).is_some();
+        let is_plausible = tokens[position].kind == Kind::Word
             || size.label.parse().is_ok_and(|n: f32| (30.0..=60.0).contains(&n));
         let is_set_off =
-            tokens[place].gap >= Gap::Dash && place + length == tokens.len() && is_plausible;
+            tokens[position].gap >= Gap::Dash && position + length == tokens.len() && is_plausible;
         (is_named || is_set_off || size.system.is_some()).then_some(size)
     })
 }

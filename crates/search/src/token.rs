@@ -156,9 +156,9 @@ pub(crate) fn code(text: &str) -> String {
     if code.len() >= 12 { code.trim_start_matches('0').to_owned() } else { code }
 }
 
-/// Whether the token at `place` follows the one before with no space between.
-pub(crate) fn is_attached(tokens: &[Token], place: usize) -> bool {
-    tokens.get(place).is_some_and(|token| token.gap <= Gap::Hyphen)
+/// Whether the token at `position` follows the one before with no space between.
+pub(crate) fn is_attached(tokens: &[Token], position: usize) -> bool {
+    tokens.get(position).is_some_and(|token| token.gap <= Gap::Hyphen)
 }
 
 impl Token {

@@ -1,11 +1,16 @@
 //! Vectors in one byte per dimension, and the table of them that goes with an index.
 
-use std::io::{self, Read, Write};
+use std::{io, ops::Range, path::Path};
 
 use rten_simd::{Isa, SimdOp};
 
+use crate::files::{self, Blob};
+
 /// A scan compares the signs of all vectors, and then the values of this many.
 const SHORTLIST: usize = 500;
+const VALUES_FILE: &str = "values.bin";
+const SIGNS_FILE: &str = "signs.bin";
+const SCALES_FILE: &str = "scales.bin";
 
 /// A direction in the embedder's space.
 #[derive(Debug, Clone, PartialEq)]
@@ -39,11 +44,11 @@ impl Vector {
 
 /// A vector for each of an index's [`texts`](crate::Index::texts), in that order. Some may be
 /// missing.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default)]
 pub struct Vectors {
     /// Set by the first vector.
     width: usize,
-    values: Vec<i8>,
+    values: Blob,
     signs: Vec<u64>,
     /// What brings each vector to length 1; 0 for a missing one.
     scales: Vec<f32>,
@@ -52,69 +57,78 @@ pub struct Vectors {
 impl Vectors {
     /// A table for `texts` texts, all missing.
     pub fn new(texts: usize) -> Self {
-        Self::of_width(texts, 0)
+        Self { scales: vec![0.0; texts], ..Self::default() }
     }
 
-    fn of_width(texts: usize, width: usize) -> Self {
-        let signs = vec![0; texts * width.div_ceil(u64::BITS as usize)];
-        Self { width, values: vec![0; texts * width], signs, scales: vec![0.0; texts] }
-    }
-
-    /// Gives the text at `place` its vector. One of another width than the first is ignored.
-    pub fn set(&mut self, place: usize, vector: &Vector) {
+    /// Gives the text with this number its vector, unless it has one. The table grows as needed. A
+    /// vector of another width than the first is ignored.
+    pub fn set(&mut self, text: usize, vector: &Vector) {
         if self.width == 0 {
-            *self = Self::of_width(self.scales.len(), vector.0.len());
+            self.width = vector.0.len();
         }
-        if vector.0.len() == self.width && place < self.scales.len() {
-            let Probe { signs, scale, .. } = Probe::new(vector);
-            self.values[place * self.width..][..self.width].copy_from_slice(&vector.0);
-            self.signs[place * signs.len()..][..signs.len()].copy_from_slice(&signs);
-            self.scales[place] = scale;
+        if vector.0.len() != self.width || self.has(text) {
+            return;
+        }
+        let Probe { signs, scale, .. } = Probe::new(vector);
+        let texts = self.scales.len().max(text + 1);
+        self.scales.resize(texts, 0.0);
+        self.signs.resize(texts * signs.len(), 0);
+        self.values.grow_to(texts * self.width);
+        if let Some(values) = self.values.get_mut(self.span(text)) {
+            values.copy_from_slice(bytemuck::cast_slice(&vector.0));
+            self.signs[text * signs.len()..][..signs.len()].copy_from_slice(&signs);
+            self.scales[text] = scale;
         }
     }
 
-    /// Whether the text at `place` has a vector.
-    pub fn has(&self, place: usize) -> bool {
-        self.row(place).is_some()
+    /// Whether the text with this number has a vector.
+    pub fn has(&self, text: usize) -> bool {
+        self.scales.get(text).is_some_and(|scale| *scale > 0.0)
     }
 
-    /// Writes the table for [`Self::read`] on this machine.
-    pub fn write(&self, mut out: impl Write) -> io::Result<()> {
-        out.write_all(&u16::try_from(self.width).map_err(io::Error::other)?.to_le_bytes())?;
-        out.write_all(bytemuck::cast_slice(&self.values))?;
-        out.write_all(bytemuck::cast_slice(&self.signs))?;
-        out.write_all(bytemuck::cast_slice(&self.scales))
+    /// Writes the vectors of the first `texts` texts into the empty `folder`, for [`Self::open`] on
+    /// this machine.
+    pub fn save(&self, folder: &Path, texts: usize) -> io::Result<()> {
+        let texts = texts.min(self.scales.len());
+        let signs = self.signs.get(..texts * self.width.div_ceil(u64::BITS as usize));
+        self.values.save(&folder.join(VALUES_FILE), texts * self.width)?;
+        files::save_array(&folder.join(SIGNS_FILE), signs.unwrap_or_default())?;
+        files::save_array(&folder.join(SCALES_FILE), &self.scales[..texts])?;
+        files::seal(folder)
     }
 
-    /// Reads a table of `texts` texts.
-    pub fn read(mut from: impl Read, texts: usize) -> io::Result<Self> {
-        let mut width = [0; 2];
-        from.read_exact(&mut width)?;
-        let mut table = Self::of_width(texts, u16::from_le_bytes(width).into());
-        from.read_exact(bytemuck::cast_slice_mut(&mut table.values))?;
-        from.read_exact(bytemuck::cast_slice_mut(&mut table.signs))?;
-        from.read_exact(bytemuck::cast_slice_mut(&mut table.scales))?;
-        Ok(table)
+    /// Opens what [`Self::save`] wrote. It fails if a file is damaged.
+    pub fn open(folder: &Path) -> io::Result<Self> {
+        files::verify(folder)?;
+        let scales: Vec<f32> = files::read_array(&folder.join(SCALES_FILE))?;
+        let values = Blob::map(folder, VALUES_FILE)?;
+        let width = values.len() / scales.len().max(1);
+        Ok(Self { width, values, signs: files::read_array(&folder.join(SIGNS_FILE))?, scales })
     }
 
     #[inline(always)]
-    fn row(&self, place: usize) -> Option<(&[i8], f32)> {
-        let scale = self.scales.get(place).copied().filter(|scale| *scale > 0.0)?;
-        Some((&self.values[place * self.width..][..self.width], scale))
+    fn span(&self, text: usize) -> Range<usize> {
+        text * self.width..(text + 1) * self.width
     }
 
-    /// The cosine between `probe` and the vector at each of `places`.
+    #[inline(always)]
+    fn row(&self, text: usize) -> Option<(&[i8], f32)> {
+        let scale = self.scales.get(text).copied().filter(|scale| *scale > 0.0)?;
+        Some((bytemuck::cast_slice(self.values.get(self.span(text))), scale))
+    }
+
+    /// The cosine between `probe` and the vector at each of `texts`.
     pub(crate) fn similarities(
         &self,
-        places: impl Iterator<Item = u32>,
+        texts: impl Iterator<Item = usize>,
         probe: &Probe,
     ) -> Vec<Option<f32>> {
-        let mut all = Vec::with_capacity(places.size_hint().0);
+        let mut all = Vec::with_capacity(texts.size_hint().0);
         widest(
             #[inline(always)]
             || {
-                for place in places {
-                    all.push(match self.row(place as usize) {
+                for text in texts {
+                    all.push(match self.row(text) {
                         Some((row, scale)) if row.len() == probe.values.len() => {
                             Some(dot(row, &probe.values) as f32 * scale * probe.scale)
                         }
@@ -126,27 +140,27 @@ impl Vectors {
         all
     }
 
-    /// Those of the first `count` places that are most like `probe`, among the ones that `admits`,
-    /// with their cosines and the closest first.
+    /// The texts from `first` on that are most like `probe`, among the ones that `admits`, with their
+    /// cosines and the closest first. They are counted from `first`.
     pub(crate) fn nearest(
         &self,
-        count: usize,
+        first: usize,
         admits: impl Fn(u32) -> bool,
         probe: &Probe,
     ) -> Vec<(f32, u32)> {
         let mut shortlist: Vec<(u32, u32)> = Vec::new();
         let mut cutoff = u32::MAX;
-        let rows = self.signs.chunks_exact(probe.signs.len().max(1)).take(count);
+        let rows = self.signs.chunks_exact(probe.signs.len().max(1)).skip(first);
         widest(
             #[inline(always)]
             || {
-                for (signs, place) in rows.zip(0..) {
+                for (signs, text) in rows.zip(0..) {
                     let mut distance = 0;
                     for (own, other) in signs.iter().zip(&probe.signs) {
                         distance += (own ^ other).count_ones();
                     }
-                    if distance < cutoff && admits(place) {
-                        shortlist.push((distance, place));
+                    if distance < cutoff && admits(text) {
+                        shortlist.push((distance, text));
                         if shortlist.len() == 2 * SHORTLIST {
                             cutoff = shortlist.select_nth_unstable(SHORTLIST).1.0;
                             shortlist.truncate(SHORTLIST);
@@ -155,22 +169,23 @@ impl Vectors {
                 }
             },
         );
-        let places = shortlist.iter().map(|(_, place)| *place);
-        let cosines = self.similarities(places.clone(), probe).into_iter();
-        let mut nearest = Vec::from_iter(cosines.zip(places).filter_map(|(c, p)| Some((c?, p))));
+        let texts = shortlist.iter().map(|(_, text)| *text);
+        let cosines =
+            self.similarities(texts.clone().map(|text| first + text as usize), probe).into_iter();
+        let mut nearest = Vec::from_iter(cosines.zip(texts).filter_map(|(c, p)| Some((c?, p))));
         nearest.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         nearest
     }
 
-    /// The sum of several means, each over some places and with its own weight.
+    /// The sum of several means, each over some texts and with its own weight.
     pub(crate) fn blend(&self, parts: &[(&[usize], f32)]) -> Probe {
         let mut blend = vec![0.0; self.width];
-        for (places, weight) in parts {
+        for (texts, weight) in parts {
             let mut sum = vec![0.0; self.width];
             widest(
                 #[inline(always)]
                 || {
-                    for (row, scale) in places.iter().filter_map(|place| self.row(*place)) {
+                    for (row, scale) in texts.iter().filter_map(|text| self.row(*text)) {
                         for (sum, value) in sum.iter_mut().zip(row) {
                             *sum += f32::from(*value) * scale;
                         }
@@ -179,7 +194,9 @@ impl Vectors {
             );
             let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt();
             let factor = weight / length.max(f32::EPSILON);
-            blend.iter_mut().zip(sum).for_each(|(blend, sum)| *blend += sum * factor);
+            for (blend, sum) in blend.iter_mut().zip(sum) {
+                *blend += sum * factor;
+            }
         }
         Probe::new(&Vector::from_floats(&blend))
     }
@@ -248,13 +265,13 @@ mod tests {
     use super::*;
 
     fn scattered(seed: usize) -> Vec<f32> {
-        let value = |place: u32| xxh3_64_with_seed(&place.to_le_bytes(), seed as u64) as i8;
-        (0..384).map(|place| f32::from(value(place))).collect()
+        let value = |text: u32| xxh3_64_with_seed(&text.to_le_bytes(), seed as u64) as i8;
+        (0..384).map(|text| f32::from(value(text))).collect()
     }
 
     fn table(count: usize) -> Vectors {
         let mut table = Vectors::new(count);
-        (0..count).for_each(|place| table.set(place, &Vector::from_floats(&scattered(place))));
+        (0..count).for_each(|text| table.set(text, &Vector::from_floats(&scattered(text))));
         table
     }
 
@@ -263,17 +280,26 @@ mod tests {
         let table = table(6 * SHORTLIST);
         let both = scattered(7).into_iter().zip(scattered(2_900)).map(|(a, b)| 0.8 * a + b);
         let probe = Probe::new(&Vector::from_floats(&Vec::from_iter(both)));
-        let nearest = table.nearest(6 * SHORTLIST, |_| true, &probe);
+        let nearest = table.nearest(0, |_| true, &probe);
         assert_eq!([nearest[0].1, nearest[1].1], [2_900, 7]);
-        assert_eq!(table.nearest(6 * SHORTLIST, |place| place != 2_900, &probe)[0].1, 7);
-        assert_eq!(table.nearest(2_000, |_| true, &probe)[0].1, 7);
+        assert_eq!(table.nearest(0, |text| text != 2_900, &probe)[0].1, 7);
+        assert_eq!(table.nearest(2_000, |_| true, &probe)[0].1, 900);
     }
 
     #[test]
     fn a_table_is_read_back_whole_or_not_at_all() {
-        let (table, mut bytes) = (table(3), Vec::new());
-        table.write(&mut bytes).unwrap();
-        assert_eq!(Vectors::read(&bytes[..], 3).unwrap(), table);
-        assert!(Vectors::read(&bytes[..bytes.len() - 1], 3).is_err());
+        let folder = tempfile::tempdir().unwrap();
+        let whole = table(4);
+        whole.save(folder.path(), 3).unwrap();
+        let mut opened = Vectors::open(folder.path()).unwrap();
+        assert!(!opened.has(3));
+        opened.set(3, &Vector::from_floats(&scattered(3)));
+        assert!((0..4).all(|text| opened.row(text) == whole.row(text)));
+
+        let path = folder.path().join(VALUES_FILE);
+        let mut bytes = std::fs::read(&path).unwrap();
+        bytes[500] ^= 1;
+        std::fs::write(path, bytes).unwrap();
+        assert!(Vectors::open(folder.path()).is_err());
     }
 }

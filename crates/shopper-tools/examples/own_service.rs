@@ -27,15 +27,6 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
         rates: Rates { requests_per_minute: 300.try_into().ok(), calls_per_minute: None },
         page: None,
     };
-    let is_ready = Arc::new(|| true);
-    let options = HttpOptions {
-        endpoints: vec![endpoint],
-        public_url: None,
-        trusted_proxies: Vec::new(),
-        is_ready,
-        observer: None,
-    };
-
     let search = async move |Path(query): Path<String>| {
         let searching = async {
             let shopper = shop.known_shopper(user).await?;
@@ -46,7 +37,8 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
             found.results.hits.into_iter().map(|hit| hit.title),
         )))
     };
-    let service = router(options, address).route("/search/{query}", get(search));
+    let service =
+        router(HttpOptions::new(vec![endpoint]), address).route("/search/{query}", get(search));
     tokio::spawn(
         axum::serve(listener, service.into_make_service_with_connect_info::<SocketAddr>())
             .into_future(),

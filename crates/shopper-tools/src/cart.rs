@@ -5,10 +5,13 @@ use std::num::NonZeroU32;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use shopwright_mcp_transport::{Effect, Meta, Object, Reply, ToolSpec};
+use shopwright_mcp_transport::{Effect, Meta, Reply, ToolSpec};
 use shopwright_shopping::{CartView, Item, LineRef, LineView, ProductRef};
 
-use crate::registry::{Failure, NoArguments, Outcome, Visit, pairs, sentences};
+use crate::{
+    notices::{attach, sentences},
+    registry::{Failure, NoArguments, Outcome, Visit, pairs},
+};
 
 pub(crate) const ADD: ToolSpec = ToolSpec {
     name: "catalog_cart_add",
@@ -161,7 +164,8 @@ impl ItemArguments {
 }
 
 pub(crate) async fn add(visit: Visit, arguments: AddArguments) -> Outcome<Body> {
-    let (item, key) = (arguments.item.into_item()?, arguments.idempotency_key.as_deref());
+    let item = arguments.item.into_item()?;
+    let key = arguments.idempotency_key.as_deref();
     reply(&visit, visit.shop.add_to_cart(&visit.shopper, &item, key).await?).await
 }
 
@@ -188,12 +192,14 @@ pub(crate) async fn clear(visit: Visit, _: NoArguments) -> Outcome<Body> {
 }
 
 async fn reply(visit: &Visit, cart: CartView) -> Outcome<Body> {
-    let notices = sentences(&cart.notices, visit.language().await);
+    let words = visit.words().await;
+    let notices = sentences(&cart.notices, words);
     let images = cart
         .lines
         .iter()
-        .filter_map(|view| Some((view.line.product.to_string(), view.image.as_ref()?)));
-    let meta = Meta::default().with("shopwright/images", Object(images));
+        .filter_map(|view| Some((view.line.product.to_string(), view.image.as_deref()?)));
+    let meta = Meta::default().with_object("shopwright/images", images);
+    let meta = attach(meta, "shopwright/notices", &cart.notices, words);
     let lines = cart.lines.into_iter().map(|LineView { line, price, in_stock, .. }| Line {
         line: line.number,
         line_key: line.variant.to_string(),

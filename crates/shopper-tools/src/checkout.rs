@@ -5,12 +5,14 @@ use serde::{Deserialize, Serialize};
 use shopwright_domain::{ConfirmedBy, Recipient};
 use shopwright_mcp_transport::{Effect, Meta, Reply, ToolSpec};
 use shopwright_shopping::{
-    Checkout, CheckoutForm, Confirmation, Consent, Goods, Language, Preview, Shop,
+    CheckoutForm, CheckoutOutcome, Confirmation, Consent, Goods, Preview, Shop,
 };
+use shopwright_wording::Words;
 
 use crate::{
     cost::{QuotedCost, Receipt},
-    registry::{Failure, Outcome, Visit, sentences},
+    notices::{attach, sentences},
+    registry::{Failure, Outcome, Visit},
 };
 
 pub(crate) const SPEC: ToolSpec = ToolSpec {
@@ -55,7 +57,7 @@ pub(crate) struct Arguments {
     #[serde(default)]
     #[schemars(length(max = 20), inner(length(max = 300)))]
     delivery_methods: Vec<String>,
-    /// As for deliveryMethods.
+    /// Written as deliveryMethods are.
     #[serde(default)]
     #[schemars(length(max = 20), inner(length(max = 300)))]
     payment_methods: Vec<String>,
@@ -64,6 +66,10 @@ pub(crate) struct Arguments {
     /// A note for the store.
     #[schemars(length(max = 1000))]
     note: Option<String>,
+    /// Details to remove, such as ["note", "phone"].
+    #[serde(default)]
+    #[schemars(length(max = 9), inner(length(max = 20)))]
+    clear: Vec<String>,
     /// True only after the shopper agreed to the preview.
     confirmed: Option<bool>,
     /// From that preview.
@@ -95,6 +101,8 @@ pub(crate) struct Body {
     /// The quote: one order to be placed for each.
     stores: Vec<QuotedCost>,
     orders: Vec<Receipt>,
+    /// The quote is from a catalog that could not be refreshed.
+    stale: bool,
     notices: Vec<String>,
 }
 
@@ -122,93 +130,89 @@ pub(crate) async fn run(visit: Visit, arguments: Arguments) -> Outcome<Body> {
 }
 
 pub(crate) async fn buy(visit: Visit, goods: Goods, arguments: Arguments) -> Outcome<Body> {
-    let Arguments {
-        name,
-        email,
-        phone,
-        address,
-        city,
-        region,
-        postal_code,
-        country,
-        delivery_methods,
-        payment_methods,
-        gift,
-        note,
-        confirmed,
-        quote_id,
-        idempotency_key,
-    } = arguments;
+    let clear: Result<_, _> = arguments.clear.iter().map(|name| name.trim().parse()).collect();
     let form = CheckoutForm {
-        name,
-        email,
-        phone,
-        address,
-        city,
-        region,
-        postal_code,
-        country,
-        delivery_methods,
-        payment_methods,
-        gift,
-        note,
+        name: arguments.name,
+        email: arguments.email,
+        phone: arguments.phone,
+        address: arguments.address,
+        city: arguments.city,
+        region: arguments.region,
+        postal_code: arguments.postal_code,
+        country: arguments.country,
+        delivery_methods: arguments.delivery_methods,
+        payment_methods: arguments.payment_methods,
+        gift: arguments.gift,
+        note: arguments.note,
+        clear: clear.map_err(|_| Failure::Arguments("clear takes name, email, phone, address, city, region, postalCode, country and note."))?,
     };
-    let (language, Visit { shop, shopper, asker }) = (visit.language().await, &visit);
+    let words = visit.words().await;
+    let Visit { shop, shopper, asker } = &visit;
     let consent =
         if asker.is_some() { Consent::ToBeAsked } else { Consent::Given(ConfirmedBy::Model) };
-    let confirmation = quote_id.filter(|_| confirmed == Some(true)).map(|quote_id| Confirmation {
+    let quote_id = arguments.quote_id.filter(|_| arguments.confirmed == Some(true));
+    let confirmation = quote_id.map(|quote_id| Confirmation {
         quote_id,
         consent,
-        idempotency_key,
+        idempotency_key: arguments.idempotency_key,
     });
-    let mut checkout = shop.checkout(shopper, &goods, &form, confirmation.as_ref()).await?;
-    if let (Checkout::Ask(question), Some(asker), Some(asked)) = (&checkout, asker, confirmation) {
-        let answer = asker.confirm(&asked.quote_id, question.render(language)).await;
-        checkout = if answer.map_err(Failure::Transport)? {
+
+    let mut outcome = shop.checkout(shopper, &goods, &form, confirmation.as_ref()).await?;
+    if let (CheckoutOutcome::Ask(terms), Some(asker), Some(asked)) = (&outcome, asker, confirmation)
+    {
+        let question = words.question(terms, |store| shop.name_of(store));
+        outcome = if asker.confirm(&asked.quote_id, question).await.map_err(Failure::Transport)? {
             let agreed = Confirmation { consent: Consent::Given(ConfirmedBy::User), ..asked };
-            shop.checkout(shopper, &Goods::AsBefore, &form, Some(&agreed)).await?
+            shop.checkout(shopper, &goods, &form, Some(&agreed)).await?
         } else {
             shop.decline(shopper, &asked).await?
         };
     }
-    Ok(reply(shop, checkout, language))
+    Ok(reply(shop, outcome, words))
 }
 
-pub(crate) fn reply(shop: &Shop, checkout: Checkout, language: Language) -> Reply<Body> {
-    let message = checkout.message().render(language);
-    let body = match checkout {
-        Checkout::NeedsDetails(missing) => {
-            Body { status: "needs_details", missing, ..Body::default() }
+pub(crate) fn reply(shop: &Shop, outcome: CheckoutOutcome, words: Words) -> Reply<Body> {
+    let message = sentences(&outcome.summary(), words).join(" ");
+    let Reply { body, meta } = match outcome {
+        CheckoutOutcome::NeedsDetails(missing) => Body {
+            status: "needs_details",
+            missing: missing.iter().map(Into::into).collect(),
+            ..Body::default()
         }
-        Checkout::Preview(preview) => Body { status: "preview", ..quoted(shop, preview, language) },
-        Checkout::Changed { changes, preview } => {
-            let quoted = preview.map(|preview| quoted(shop, preview, language)).unwrap_or_default();
-            Body { status: "changed", changes: sentences(&changes, language), ..quoted }
+        .into(),
+        CheckoutOutcome::Preview(preview) => quoted(shop, preview, words),
+        CheckoutOutcome::Changed { changes, preview } => {
+            let Reply { body, meta } =
+                preview.map_or_else(|| Body::default().into(), |it| quoted(shop, it, words));
+            Reply {
+                body: Body { status: "changed", changes: sentences(&changes, words), ..body },
+                meta: attach(meta, "shopwright/changes", &changes, words),
+            }
         }
-        Checkout::Ask(_) | Checkout::Declined => Body { status: "declined", ..Body::default() },
-        Checkout::Placed { orders, .. } => Body {
+        CheckoutOutcome::Ask(_) | CheckoutOutcome::Declined => {
+            Body { status: "declined", ..Body::default() }.into()
+        }
+        CheckoutOutcome::Placed { orders, .. } => Reply::from(Body {
             status: "placed",
             recipient: orders.first().map(|placed| (&placed.order.recipient).into()),
             gift: orders.first().map(|placed| placed.order.gift),
-            orders: orders.iter().map(|order| Receipt::new(shop, order, language)).collect(),
+            orders: orders.iter().map(|order| Receipt::new(shop, order, words)).collect(),
             ..Body::default()
-        },
+        }),
     };
-    let approve = |meta: Meta, id: &String| meta.with("shopwright/approval", shop.approval(id));
-    Reply {
-        meta: body.quote_id.iter().fold(Meta::default(), approve),
-        body: Body { message, ..body },
-    }
+    Reply { body: Body { message, ..body }, meta }
 }
 
-fn quoted(shop: &Shop, preview: Preview, language: Language) -> Body {
-    let Preview { quote, from_profile, duplicate_of, notices } = preview;
+fn quoted(shop: &Shop, preview: Preview, words: Words) -> Reply<Body> {
+    let Preview { quote, from_profile, duplicate_of, stale, notices } = preview;
     let stores = quote
         .terms
         .stores
         .iter()
-        .map(|part| QuotedCost::new(part, shop.store(&part.store).as_deref(), language));
-    Body {
+        .map(|part| QuotedCost::new(part, shop.store(&part.store).as_ref(), words));
+    let meta = Meta::default().with("shopwright/approval", shop.approval(&quote.id));
+    let body = Body {
+        status: "preview",
         stores: stores.collect(),
         quote_id: Some(quote.id),
         expires_at: Some(format!("{:.0}", quote.expires_at)),
@@ -217,23 +221,25 @@ fn quoted(shop: &Shop, preview: Preview, language: Language) -> Body {
         note: quote.terms.note,
         from_profile: from_profile.iter().map(|key| key.as_str().into()).collect(),
         duplicate_of: duplicate_of.iter().map(ToString::to_string).collect(),
-        notices: sentences(&notices, language),
+        stale,
+        notices: sentences(&notices, words),
         ..Body::default()
-    }
+    };
+    Reply { body, meta: attach(meta, "shopwright/notices", &notices, words) }
 }
 
 impl From<&Recipient> for MaskedRecipient {
     fn from(recipient: &Recipient) -> Self {
-        let place = recipient.destination.as_ref();
+        let destination = recipient.destination.as_ref();
         Self {
             name: recipient.name.to_string(),
             email: recipient.email.as_ref().map(ToString::to_string),
             phone: recipient.phone.as_ref().map(ToString::to_string),
-            address: place.map(|place| place.address.to_string()),
-            city: place.and_then(|place| place.city.clone()),
-            region: place.and_then(|place| place.region.clone()),
-            postal_code: place.and_then(|place| place.postal_code.clone()),
-            country: place.and_then(|place| place.country.clone()),
+            address: destination.map(|destination| destination.address.to_string()),
+            city: destination.and_then(|destination| destination.city.clone()),
+            region: destination.and_then(|destination| destination.region.clone()),
+            postal_code: destination.and_then(|destination| destination.postal_code.clone()),
+            country: destination.and_then(|destination| destination.country.clone()),
         }
     }
 }

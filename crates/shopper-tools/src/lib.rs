@@ -3,6 +3,7 @@
 mod cart;
 mod checkout;
 mod cost;
+mod notices;
 mod orders;
 mod product;
 mod profile;

@@ -89,7 +89,8 @@ pub(crate) async fn create(visit: Visit, arguments: CreateArguments) -> Outcome<
 }
 
 pub(crate) async fn list(visit: Visit, arguments: ListArguments) -> Outcome<ListBody> {
-    let (limit, offset) = (arguments.limit.unwrap_or(10), arguments.offset.unwrap_or(0));
+    let limit = arguments.limit.unwrap_or(10);
+    let offset = arguments.offset.unwrap_or(0);
     let (orders, total) = match &arguments.order_id {
         Some(order) => {
             let named = visit.shop.orders_named(&visit.shopper, order).await?;
@@ -98,7 +99,7 @@ pub(crate) async fn list(visit: Visit, arguments: ListArguments) -> Outcome<List
         }
         None => visit.shop.orders(&visit.shopper, limit, offset).await?,
     };
-    let language = visit.language().await;
-    let orders = orders.iter().map(|order| Receipt::new(&visit.shop, order, language)).collect();
+    let words = visit.words().await;
+    let orders = orders.iter().map(|order| Receipt::new(&visit.shop, order, words)).collect();
     Ok(ListBody { orders, total, limit, offset }.into())
 }

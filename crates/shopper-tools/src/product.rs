@@ -3,12 +3,13 @@
 use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use shopwright_domain::{Money, Stock, text};
-use shopwright_mcp_transport::{Effect, Meta, Object, Reply, ToolSpec};
+use shopwright_domain::{Money, text};
+use shopwright_mcp_transport::{Effect, Meta, Reply, ToolSpec};
 use shopwright_shopping::ProductView;
 
 use crate::{
-    registry::{Outcome, Visit, sentences},
+    notices::sentences,
+    registry::{Outcome, Visit},
     search::rating,
 };
 
@@ -90,16 +91,19 @@ struct VariantDetails {
 }
 
 pub(crate) async fn run(visit: Visit, arguments: Arguments) -> Outcome<Body> {
-    let (limit, offset) = (arguments.limit.unwrap_or(50), arguments.offset.unwrap_or(0));
-    let language = visit.language().await;
+    let limit = arguments.limit.unwrap_or(50);
+    let offset = arguments.offset.unwrap_or(0);
+    let words = visit.words().await;
     let views = visit.shop.products(&arguments.product_ids).await?;
     let notices: IndexSet<String> =
-        views.iter().flat_map(|view| sentences(&view.staleness, language)).collect();
-    let images = views.iter().map(|view| (view.product.id().to_string(), &view.product.images));
-    let meta = Meta::default().with("shopwright/galleries", Object(images));
+        views.iter().flat_map(|view| sentences(&view.staleness, words)).collect();
+    let images =
+        views.iter().map(|view| (view.product.id().to_string(), view.product.images.clone()));
+    let meta = Meta::default().with_object("shopwright/galleries", images);
     let compared = views.len();
     let products = views.into_iter().map(|view| details(view, compared, limit, offset)).collect();
-    let (stale, notices) = (!notices.is_empty(), notices.into_iter().collect());
+    let stale = !notices.is_empty();
+    let notices = notices.into_iter().collect();
     Ok(Reply { body: Body { products, limit, offset, stale, notices }, meta })
 }
 
@@ -128,7 +132,7 @@ fn details(
         price: variant.price.map(Money::to_f64),
         former_price: variant.former_price.map(Money::to_f64),
         in_stock: stock.any(),
-        stock: if let Stock::Units(units) = stock { Some(*units) } else { None },
+        stock: stock.units(),
     });
     let mut spent = 0;
     let fits = |(name, value): &(String, String)| {

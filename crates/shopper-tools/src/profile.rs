@@ -109,7 +109,8 @@ pub(crate) async fn get(
     _: NoArguments,
 ) -> Outcome<ProfileBody> {
     let profile = shop.profile(&shopper).await?;
-    let preferences = profile.all(Timestamp::now()).into_iter().map(Shown::from).collect();
+    let now = shop.now();
+    let preferences = profile.all(now).into_iter().map(|it| Shown::new(it, now)).collect();
     Ok(ProfileBody { preferences, spoken_language: profile.spoken_language }.into())
 }
 
@@ -123,13 +124,18 @@ pub(crate) async fn save(visit: Visit, arguments: SaveArguments) -> Outcome<Save
         .shop
         .save_preference(&visit.shopper, &arguments.key, &arguments.value, guessed)
         .await?;
-    let message = saving.message.render(visit.language().await);
-    Ok(SaveBody { saved: saving.is_saved, preference: (&saving.preference).into(), message }.into())
+    let message = visit.words().await.for_model(&saving.notice);
+    Ok(SaveBody {
+        saved: saving.is_saved,
+        preference: Shown::new(&saving.preference, visit.shop.now()),
+        message,
+    }
+    .into())
 }
 
 pub(crate) async fn forget(visit: Visit, arguments: ForgetArguments) -> Outcome<ForgetBody> {
     // Read first: the language is about to be forgotten too.
-    let language = visit.language().await;
+    let words = visit.words().await;
     let forgotten = match (arguments.key.as_deref(), arguments.everything == Some(true)) {
         (Some("everything"), _) | (None, true) => {
             visit.shop.forget_everything(&visit.shopper).await?
@@ -138,16 +144,16 @@ pub(crate) async fn forget(visit: Visit, arguments: ForgetArguments) -> Outcome<
         _ => return Err(Failure::Arguments("Give either key, or everything: true.")),
     };
     let keys = forgotten.keys.iter().map(|key| key.as_str().to_owned()).collect();
-    let message = forgotten.message.render(language);
+    let message = words.for_model(&forgotten.notice);
     Ok(ForgetBody { forgotten: keys, orders_detached: forgotten.orders_detached, message }.into())
 }
 
-impl From<&Preference> for Shown {
-    fn from(preference: &Preference) -> Self {
+impl Shown {
+    fn new(preference: &Preference, now: Timestamp) -> Self {
         Self {
             key: preference.key.as_str().into(),
             value: preference.value.to_string(),
-            confidence: preference.confidence(Timestamp::now()),
+            confidence: preference.confidence(now),
             source: match preference.source {
                 Source::Explicit => "explicit",
                 Source::Purchase => "purchase",

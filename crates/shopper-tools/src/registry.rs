@@ -6,9 +6,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use shopwright_domain::ShopperId;
 use shopwright_mcp_transport::{
-    Asker, Caller, Grant, Identity, Listing, Reply, ToolError, ToolSpec, Toolbox,
+    Asker, Caller, Grant, Identity, Listing, Meta, Reply, ToolError, ToolSpec, Toolbox,
 };
-use shopwright_shopping::{Arrival, Language, Message, Shop, ShopError, Shopper};
+use shopwright_shopping::{Arrival, Language, Shop, ShopError, Shopper};
+use shopwright_wording::Words;
+
+use crate::notices::Worded;
 
 pub(crate) struct Registry {
     pub(crate) toolbox: Toolbox,
@@ -25,8 +28,8 @@ pub(crate) struct Visit {
 }
 
 impl Visit {
-    pub(crate) async fn language(&self) -> Language {
-        self.shop.language(&self.shopper).await
+    pub(crate) async fn words(&self) -> Words {
+        Words::of(self.shop.language(&self.shopper).await)
     }
 }
 
@@ -64,32 +67,42 @@ impl Registry {
         R: Serialize + JsonSchema + Send,
         F: Future<Output = Outcome<R>> + Send + 'static,
     {
-        let (shop, local) = (Arc::clone(&self.shop), self.local.clone());
+        let shop = Arc::clone(&self.shop);
+        let local = self.local.clone();
         self.toolbox.add(spec, move |caller: Caller, arguments: WithSession<A>| {
-            let (shop, local) = (Arc::clone(&shop), local.clone());
+            let shop = Arc::clone(&shop);
+            let local = local.clone();
             async move {
-                let (token, arrival) =
-                    (arguments.session_token.as_deref(), arrival(&arguments.own));
+                let token = arguments.session_token.as_deref();
                 let shopper = match (&caller.identity, caller.session.as_deref()) {
                     (Identity::Local(_), _) => shop.known_shopper(local).await,
                     (Identity::Holder(Grant { subject: Some(subject), .. }), session) => {
                         shop.signed_in(subject, token, session).await
                     }
-                    (_, session) => shop.guest(token, session, arrival).await,
+                    (_, session) => shop.guest(token, session, arrival(&arguments.own)).await,
                 };
-                let shopper = shopper
-                    .map_err(|error| Failure::Shop(error).into_error(Language::default()))?;
-                let session_token = shopper.guest_token().map(String::from);
-                let visit = Visit { shop, shopper, asker: caller.asker };
-                let failure = match run(visit.clone(), arguments.own).await {
+                let shopper = shopper.map_err(|error| {
+                    Failure::Shop(error).into_error(Words::of(Language::default()))
+                })?;
+                let visit = Visit {
+                    shop,
+                    shopper: shopper.calling_from(caller.network),
+                    asker: caller.asker,
+                };
+                let running = async {
+                    let reply = run(visit.clone(), arguments.own).await?;
+                    visit.shop.remember(&visit.shopper).await?;
+                    Ok::<_, Failure>(reply)
+                };
+                match running.await {
                     Ok(Reply { body, meta }) => {
+                        let session_token = visit.shopper.guest_token().map(String::from);
                         // The storefront is opened with a result, and must know of what.
                         let meta = meta.with("shopwright/tool", spec.name);
-                        return Ok(Reply { body: WithSession { own: body, session_token }, meta });
+                        Ok(Reply { body: WithSession { own: body, session_token }, meta })
                     }
-                    Err(failure) => failure,
-                };
-                Err(failure.into_error(visit.language().await))
+                    Err(failure) => Err(failure.into_error(visit.words().await)),
+                }
             }
         })
     }
@@ -102,7 +115,7 @@ impl From<ShopError> for Failure {
 }
 
 impl Failure {
-    fn into_error(self, language: Language) -> ToolError {
+    fn into_error(self, words: Words) -> ToolError {
         let error = match self {
             Self::Arguments(problem) => return ToolError::invalid_arguments(problem),
             Self::Transport(error) => return error,
@@ -112,12 +125,11 @@ impl Failure {
             tracing::error!("{error}");
         }
         let refusal = error.for_shopper();
-        ToolError { code: refusal.code.as_str(), message: refusal.message.render(language) }
+        ToolError {
+            meta: Meta::default().with("shopwright/refusal", Worded::new(&refusal, words)),
+            ..ToolError::new(refusal.code().as_str(), words.for_model(&refusal))
+        }
     }
-}
-
-pub(crate) fn sentences(messages: &[Message], language: Language) -> Vec<String> {
-    messages.iter().map(|message| message.render(language)).collect()
 }
 
 /// `color=red` as a name and a value. Without `=`, the name is empty.

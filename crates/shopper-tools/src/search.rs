@@ -6,13 +6,18 @@ use indexmap::{IndexMap, IndexSet};
 use rust_decimal::{Decimal, prelude::ToPrimitive};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use shopwright_domain::{Money, text};
-use shopwright_mcp_transport::{Effect, Meta, Object, Reply, ToolSpec};
+use shopwright_mcp_transport::{Effect, Meta, Reply, ToolSpec};
 use shopwright_preferences::Key;
 use shopwright_search::{Facet, Hit, Intent, Limit, Match, Request, Results, Sort, Waived};
 use shopwright_shopping::{Personal, SearchMode};
+use shopwright_wording::Words;
 
-use crate::registry::{Failure, Outcome, Visit, pairs, sentences};
+use crate::{
+    notices::sentences,
+    registry::{Failure, Outcome, Visit, pairs},
+};
 
 pub(crate) const SPEC: ToolSpec = ToolSpec {
     name: "catalog_search_products",
@@ -236,7 +241,7 @@ pub(crate) async fn without(
         facets: brief(results.facets),
         categories: found.categories,
         stale: found.stale,
-        notices: sentences(&found.notices, found.language),
+        notices: sentences(&found.notices, Words::of(found.language)),
     };
     Ok(Reply { body, meta })
 }
@@ -258,17 +263,16 @@ fn brief(facets: Vec<Facet>) -> QuickMap<QuickMap<u32>> {
 
 fn for_interface(Results { hits, near_misses, facets, .. }: &Results) -> Meta {
     let shown = hits.iter().chain(near_misses.iter().map(|miss| &miss.product));
-    let images =
-        shown.clone().filter_map(|hit| hit.image.as_ref().map(|it| (hit.id.to_string(), it)));
+    let images = shown.clone().filter_map(|hit| Some((hit.id.to_string(), hit.image.as_deref()?)));
     let former_prices =
         shown.filter_map(|hit| hit.former_price.map(|it| (hit.id.to_string(), it.to_f64())));
-    let facets = facets.iter().map(|facet| {
-        (&facet.name, Object(facet.values.iter().map(|(value, count)| (value, count))))
-    });
+    let facets = facets
+        .iter()
+        .map(|facet| (facet.name.clone(), Value::from_iter(facet.values.iter().cloned())));
     Meta::default()
-        .with("shopwright/images", Object(images))
-        .with("shopwright/formerPrices", Object(former_prices))
-        .with("shopwright/facets", Object(facets))
+        .with_object("shopwright/images", images)
+        .with_object("shopwright/formerPrices", former_prices)
+        .with_object("shopwright/facets", facets)
 }
 
 /// Two decimals, so that 4.6 is not written as 4.599999904632568.

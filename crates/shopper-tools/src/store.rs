@@ -6,9 +6,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use shopwright_domain::{DeliveryMethod, Money, PaymentMethod};
 use shopwright_mcp_transport::{Effect, ToolSpec};
-use shopwright_shopping::{Language, Message, StoreView};
+use shopwright_shopping::StoreView;
+use shopwright_wording::Words;
 
-use crate::registry::{Outcome, Visit, sentences};
+use crate::{
+    notices::sentences,
+    registry::{Outcome, Visit},
+};
 
 pub(crate) const SPEC: ToolSpec = ToolSpec {
     name: "catalog_store_info",
@@ -79,8 +83,10 @@ pub(crate) struct Payment {
 }
 
 pub(crate) async fn run(visit: Visit, arguments: Arguments) -> Outcome<Body> {
-    let (limit, offset) = (arguments.limit.unwrap_or(50), arguments.offset.unwrap_or(0));
-    let (shop, language) = (&visit.shop, visit.language().await);
+    let limit = arguments.limit.unwrap_or(50);
+    let offset = arguments.offset.unwrap_or(0);
+    let shop = &visit.shop;
+    let words = visit.words().await;
     let only = arguments.store.map(|name| shop.store_named(&name)).transpose()?;
     let info = |StoreView { store, categories, staleness }| Info {
         store: store.id.to_string(),
@@ -91,29 +97,25 @@ pub(crate) async fn run(visit: Visit, arguments: Arguments) -> Outcome<Body> {
         delivery_methods: store
             .delivery
             .iter()
-            .map(|method| Delivery::new(method, language))
+            .map(|method| Delivery::new(method, words))
             .collect(),
-        payment_methods: store
-            .payment
-            .iter()
-            .map(|method| Payment::new(method, language))
-            .collect(),
+        payment_methods: store.payment.iter().map(|method| Payment::new(method, words)).collect(),
         tax_percent: store.tax.and_then(|tax| tax.percent.to_f64()),
         tax_included: store.tax.map(|tax| tax.included),
         policies: store.policies,
         max_quantity: store.max_quantity,
         stale: !staleness.is_empty(),
-        notices: sentences(&staleness, language),
+        notices: sentences(&staleness, words),
     };
     Ok(Body { stores: shop.store_info(only).await?.into_iter().map(info).collect(), limit, offset }
         .into())
 }
 
 impl Delivery {
-    pub(crate) fn new(method: &DeliveryMethod, language: Language) -> Self {
+    pub(crate) fn new(method: &DeliveryMethod, words: Words) -> Self {
         Self {
             id: method.id.clone(),
-            name: Message::method_name(&method.id, &method.name).render(language),
+            name: words.method(&method.id, &method.name),
             price: method.price.map(Money::to_f64),
             free_from: method.free_from.map(Money::to_f64),
             pickup: method.pickup,
@@ -122,10 +124,7 @@ impl Delivery {
 }
 
 impl Payment {
-    pub(crate) fn new(method: &PaymentMethod, language: Language) -> Self {
-        Self {
-            id: method.id.clone(),
-            name: Message::method_name(&method.id, &method.name).render(language),
-        }
+    pub(crate) fn new(method: &PaymentMethod, words: Words) -> Self {
+        Self { id: method.id.clone(), name: words.method(&method.id, &method.name) }
     }
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use shopwright_domain::ConfirmedBy;
 use shopwright_mcp_transport::{App, Effect, ToolSpec};
 use shopwright_search::Waived;
-use shopwright_shopping::{CheckoutForm, Confirmation, Consent, Goods, Shop};
+use shopwright_shopping::{Confirmation, Consent, Shop};
 
 use crate::{
     checkout,
@@ -68,11 +68,15 @@ pub(crate) fn app(shop: Arc<Shop>) -> App {
 
 pub(crate) async fn browse(visit: Visit, arguments: BrowseArguments) -> Outcome<search::Body> {
     let has = |part: &str| arguments.without.iter().any(|it| it == part);
-    let [price, sort, colors, sizes, excluded] =
-        ["price", "sort", "colors", "sizes", "excluded"].map(has);
     let keys =
         arguments.without.iter().filter_map(|it| it.strip_prefix("preference=")?.parse().ok());
-    let waived = Waived { price, sort, colors, sizes, excluded };
+    let waived = Waived {
+        price: has("price"),
+        sort: has("sort"),
+        colors: has("colors"),
+        sizes: has("sizes"),
+        excluded: has("excluded"),
+    };
     search::without(visit, arguments.search, waived, keys.collect()).await
 }
 
@@ -87,8 +91,6 @@ pub(crate) async fn confirm(visit: Visit, arguments: ConfirmArguments) -> Outcom
     }
     let confirmation =
         Confirmation { quote_id, consent: Consent::Given(ConfirmedBy::App), idempotency_key: None };
-    let form = CheckoutForm::default();
-    let checkout =
-        visit.shop.checkout(&visit.shopper, &Goods::AsBefore, &form, Some(&confirmation)).await?;
-    Ok(checkout::reply(&visit.shop, checkout, visit.language().await))
+    let checkout = visit.shop.complete_checkout(&visit.shopper, &confirmation).await?;
+    Ok(checkout::reply(&visit.shop, checkout, visit.words().await))
 }

@@ -3,14 +3,19 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use shopwright_domain::{ExportState, MAX_CART_LINES, OrderStatus};
+use shopwright_domain::{ExportState, MAX_CART_LINES};
 use shopwright_storage::{Connection, PlacedOrder};
 
-use crate::{Code, Message, Shop, ShopError, Shopper, message::quoted};
+use crate::{
+    error::ShopError,
+    facts::{Refusal, echo},
+    identity::Shopper,
+    shop::Shop,
+};
 
 /// How long a list of orders waits for news from their stores, and for how many of them.
 const STATUS_WAIT: Duration = Duration::from_secs(3);
-const ORDERS_ATTENDED: usize = 5;
+const MOST_ORDERS_ADVANCED: usize = 5;
 
 impl Shop {
     /// A page of the shopper's orders, newest first, and how many they have.
@@ -22,7 +27,7 @@ impl Shop {
     ) -> Result<(Vec<PlacedOrder>, i64), ShopError> {
         let (mut orders, total) =
             self.storage.connect().await?.orders(&shopper.id, None, limit, offset).await?;
-        self.attend(&mut orders, STATUS_WAIT).await;
+        self.advance(&mut orders, STATUS_WAIT).await;
         Ok((orders, total))
     }
 
@@ -33,7 +38,7 @@ impl Shop {
         reference: &str,
     ) -> Result<Vec<PlacedOrder>, ShopError> {
         let mut orders = own_orders(&mut self.storage.connect().await?, shopper, reference).await?;
-        self.attend(&mut orders, STATUS_WAIT).await;
+        self.advance(&mut orders, STATUS_WAIT).await;
         Ok(orders)
     }
 
@@ -46,44 +51,25 @@ impl Shop {
 
     /// Has the open ones among `orders` exported or asked about, for at most `patience`. An order
     /// that this fails for stays as it was: it is placed, and nothing may hide that.
-    pub(crate) async fn attend(&self, orders: &mut [PlacedOrder], patience: Duration) {
+    pub(crate) async fn advance(&self, orders: &mut [PlacedOrder], patience: Duration) {
         let Some(dispatch) = &self.settings.dispatch else { return };
         let is_open = |placed: &&mut PlacedOrder| {
             let can_be_asked =
                 self.stores.get(&placed.record.store).is_some_and(|it| it.reader.is_some());
-            let is_over =
-                matches!(placed.record.status, OrderStatus::Delivered | OrderStatus::Cancelled);
             placed.export.is_under_way()
-                || (placed.export == ExportState::Exported && can_be_asked && !is_over)
+                || (placed.export == ExportState::Exported
+                    && can_be_asked
+                    && !placed.record.status.is_final())
         };
-        let open = orders.iter_mut().filter(is_open).take(ORDERS_ATTENDED);
+        let open = orders.iter_mut().filter(is_open).take(MOST_ORDERS_ADVANCED);
         join_all(open.map(|placed| async move {
-            let _ = tokio::time::timeout(patience, dispatch.attend(placed.order.number)).await;
+            let _ = tokio::time::timeout(patience, dispatch.advance(placed.order.number)).await;
             let reading = async { self.storage.connect().await?.order(placed.order.number).await };
-            if let Ok(Some(latest)) = reading.await {
+            if let Some(latest) = reading.await.ok().flatten().and_then(PlacedOrder::of) {
                 *placed = latest;
             }
         }))
         .await;
-    }
-}
-
-impl Message {
-    /// Whether the store has `placed`, in words.
-    pub fn export_note(placed: &PlacedOrder) -> Self {
-        let order = placed.order.number;
-        match (placed.export, &placed.record.in_store) {
-            (ExportState::Exported, Some(known)) => {
-                message!("export_numbered", order = order, number = known.number)
-            }
-            (ExportState::Exported, None) => message!("export_sent", order = order),
-            (ExportState::Pending | ExportState::Unknown, _) => {
-                message!("export_waiting", order = order)
-            }
-            (ExportState::Stuck, _) => message!("export_stuck", order = order),
-            (ExportState::Kept, _) => message!("export_kept", order = order),
-            (ExportState::Cancelled, _) => message!("export_cancelled", order = order),
-        }
     }
 }
 
@@ -93,7 +79,7 @@ pub(crate) async fn own_orders(
     shopper: &Shopper,
     reference: &str,
 ) -> Result<Vec<PlacedOrder>, ShopError> {
-    let unknown = || Code::NotFound.because(message!("order_unknown", order = quoted(reference)));
+    let unknown = || Refusal::OrderUnknown { order: echo(reference) };
     let is_last = reference.trim().eq_ignore_ascii_case("last");
     let only = if is_last { None } else { Some(reference.parse().map_err(|_| unknown())?) };
     let (mut orders, _) = connection.orders(&shopper.id, only, MAX_CART_LINES as u32, 0).await?;

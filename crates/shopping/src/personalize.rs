@@ -2,9 +2,7 @@
 
 use jiff::Timestamp;
 use shopwright_preferences::{Enrichment, Key, Preference, ProductDomain, Profile, Stated, Value};
-use shopwright_search::{Index, Request, Results};
-
-use crate::ShopError;
+use shopwright_search::{Index, IndexError, Request, Results};
 
 /// The preferences that fit `request`.
 pub(crate) fn enrichment(
@@ -12,7 +10,8 @@ pub(crate) fn enrichment(
     request: &Request,
     profile: &Profile,
     except: &[Key],
-) -> Result<Enrichment, ShopError> {
+    now: Timestamp,
+) -> Result<Enrichment, IndexError> {
     if profile.is_empty() {
         return Ok(Enrichment::default());
     }
@@ -28,19 +27,24 @@ pub(crate) fn enrichment(
         store: request.store.is_some(),
         order: subject.order,
     };
-    let mut enrichment = profile.enrich(stated, Timestamp::now());
+    let mut enrichment = profile.enrich(stated, now);
     for preferences in [&mut enrichment.filters, &mut enrichment.tastes] {
         preferences.retain(|preference| !except.contains(&preference.key));
     }
     Ok(enrichment)
 }
 
-pub(crate) fn enriched(request: &Request, enrichment: &Enrichment, profile: &Profile) -> Request {
+pub(crate) fn enriched(
+    request: &Request,
+    enrichment: &Enrichment,
+    profile: &Profile,
+    now: Timestamp,
+) -> Request {
     let mut request = request.clone();
-    let usual_currency =
-        || profile.get(&Key::Currency, Timestamp::now())?.value.text()?.parse().ok();
+    let usual_currency = || profile.get(&Key::Currency, now)?.value.text()?.parse().ok();
     for Preference { key, value, .. } in enrichment.filters.iter().chain(&enrichment.tastes) {
-        let (text, taste) = (value.text().map(String::from), &mut request.taste);
+        let text = value.text().map(String::from);
+        let taste = &mut request.taste;
         match (key, value) {
             (Key::ShoeSize | Key::ApparelSize, _) => request.usual_size = text,
             (Key::Currency, _) => request.currency = usual_currency(),
@@ -48,11 +52,11 @@ pub(crate) fn enriched(request: &Request, enrichment: &Enrichment, profile: &Pro
             (Key::Color, _) => taste.color = text,
             (Key::FavoriteStore, _) => taste.store = text.and_then(|id| id.parse().ok()),
             (_, Value::Price(amount, currency)) => {
-                *(if *key == Key::MinPrice {
-                    &mut taste.min_price
+                if *key == Key::MinPrice {
+                    taste.min_price = Some(*amount);
                 } else {
-                    &mut taste.max_price
-                }) = Some(*amount);
+                    taste.max_price = Some(*amount);
+                }
                 taste.currency = currency.or(taste.currency).or_else(usual_currency);
             }
             _ => {}
@@ -65,8 +69,8 @@ pub(crate) fn enriched(request: &Request, enrichment: &Enrichment, profile: &Pro
 /// the shopper stated, and 5,000 roubles must not become 5,000 dollars.
 pub(crate) fn relax(enrichment: &mut Enrichment, results: &Results) -> Option<Preference> {
     let is_unmet = |filter: &Preference| filter.key != Key::Currency && !results.has_usual_size;
-    let place = enrichment.filters.iter().position(is_unmet)?;
-    Some(enrichment.filters.remove(place))
+    let position = enrichment.filters.iter().position(is_unmet)?;
+    Some(enrichment.filters.remove(position))
 }
 
 /// The filters that held, and the tastes that raised a hit.

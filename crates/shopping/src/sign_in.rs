@@ -1,23 +1,25 @@
 //! A guest who signs in keeps what they had.
 
-use jiff::Timestamp;
-use shopwright_domain::{Basket, CartLine, MAX_CART_LINES};
+use shopwright_domain::{Cart, CartLine, MAX_CART_LINES};
 use shopwright_preferences::Profile;
-use shopwright_storage::Transaction;
+use shopwright_storage::{StorageError, Transaction};
 
-use crate::{Shop, ShopError, Shopper};
+use crate::{checkout::cart_checkout, identity::Shopper, shop::Shop};
 
 impl Shop {
     /// Moves the cart, the preferences, the searches and the orders of `guest` to `shopper`.
-    pub(crate) async fn adopt(&self, shopper: &Shopper, guest: &Shopper) -> Result<(), ShopError> {
+    pub(crate) async fn adopt(
+        &self,
+        shopper: &Shopper,
+        guest: &Shopper,
+    ) -> Result<(), StorageError> {
         // A model goes on passing the guest's token, so most calls find nothing to move.
         if !self.storage.connect().await?.has_belongings(&guest.id).await? {
             return Ok(());
         }
-        let mut transaction = self.storage.begin().await?;
-        let moved = self.move_belongings(&mut transaction, shopper, guest).await;
-        transaction.finish(moved).await?;
-        [shopper, guest].into_iter().for_each(|either| self.recent_shoppers.drop_profile(either));
+        self.storage.transaction(async |it| self.move_belongings(it, shopper, guest).await).await?;
+        self.visitors.drop_profile(&shopper.id);
+        self.visitors.drop_profile(&guest.id);
         Ok(())
     }
 
@@ -26,31 +28,44 @@ impl Shop {
         transaction: &mut Transaction,
         shopper: &Shopper,
         guest: &Shopper,
-    ) -> Result<(), ShopError> {
-        transaction.lock_shopper(&guest.id).await?;
-        transaction.lock_shopper(&shopper.id).await?;
-        let brought = transaction.cart(&guest.id, Basket::Cart).await?;
-        let mut cart = transaction.cart(&shopper.id, Basket::Cart).await?;
-        if cart.lines().is_empty() {
-            // Its lines keep the numbers that the guest knows.
-            cart = brought;
+    ) -> Result<(), StorageError> {
+        let now = self.storage.now();
+        self.lock(transaction, guest).await?;
+        self.lock(transaction, shopper).await?;
+
+        let mut checkout = cart_checkout(transaction, &shopper.id).await?;
+        let brought = cart_checkout(transaction, &guest.id).await?.details;
+        if checkout.lines.is_empty() {
+            checkout.details = brought;
         } else {
-            for line in brought.lines() {
-                // What was put in both carts is most likely wanted once.
-                let held = cart.quantity_of(line.variant);
-                if held > 0 || cart.lines().len() < MAX_CART_LINES {
-                    cart.put(CartLine { quantity: line.quantity.max(held), ..line.clone() });
-                }
-            }
-            cart.details.update(brought.details);
+            checkout.details.update(brought);
         }
-        transaction.save_cart(&shopper.id, Basket::Cart, &cart).await?;
+        let cart = merged(transaction.cart(&shopper.id).await?, transaction.cart(&guest.id).await?);
+        transaction.save_cart(&shopper.id, &cart).await?;
+        transaction.save_checkout(&shopper.id, &checkout, now).await?;
+
         let (mut profile, _) = transaction.profile::<Profile>(&shopper.id).await?;
-        profile.absorb(transaction.profile(&guest.id).await?.0, Timestamp::now());
+        profile.absorb(transaction.profile(&guest.id).await?.0, now);
         transaction.save_profile(&shopper.id, &profile).await?;
         transaction.save_profile(&guest.id, &Profile::default()).await?;
+
         transaction.hand_over(&guest.id, &shopper.id).await?;
         transaction.erase_activity(&guest.id).await?;
         Ok(())
     }
+}
+
+fn merged(mut own: Cart, brought: Cart) -> Cart {
+    if own.lines().is_empty() {
+        // Its lines keep the numbers that the guest knows.
+        return brought;
+    }
+    for line in brought.lines() {
+        // What was put in both carts is most likely wanted once.
+        let held = own.quantity_of(line.variant);
+        if held > 0 || own.lines().len() < MAX_CART_LINES {
+            own.put(CartLine { quantity: line.quantity.max(held), ..line.clone() });
+        }
+    }
+    own
 }

@@ -5,8 +5,7 @@ use shopwright_domain::{Attributes, Product, Variant, VariantId, label};
 use shopwright_search::{same_option_name, same_option_value};
 
 use crate::{
-    Code, Item, ShopError,
-    message::{list, quoted},
+    facts::{Refusal, echo},
     offers::Offers,
 };
 
@@ -14,73 +13,78 @@ const MAX_LISTED: usize = 40;
 
 type Entry<'a> = (VariantId, &'a Variant);
 
-/// `settled` are the options that the search fixed; what `item` says goes before them.
+/// What a shopper has said about a variant.
+#[derive(Clone, Copy)]
+pub(crate) struct Wish<'a> {
+    /// Its id, the store's own id for it, or its SKU.
+    pub(crate) variant: Option<&'a str>,
+    pub(crate) options: &'a [(String, String)],
+    /// The options that a search fixed. What is said outright goes before them.
+    pub(crate) settled: &'a Attributes,
+}
+
 pub(crate) fn pick<'a>(
     product: &'a Product,
-    item: &Item,
-    settled: &Attributes,
+    wish: Wish<'_>,
     offers: &Offers,
-) -> Result<Entry<'a>, ShopError> {
-    let all: Vec<Entry<'_>> = product.variants_by_id().collect();
-    let mut fitting = all.clone();
-    let mut stated_names = Vec::new();
-    if let Some(named) = item.variant.as_deref().map(str::trim) {
-        let is_named =
-            |(id, variant): &Entry<'_>| id.to_string() == named || variant.source_id == named;
-        let by_id = fitting.iter().any(is_named);
-        fitting.retain(
-            |entry| if by_id { is_named(entry) } else { entry.1.sku.as_deref() == Some(named) },
-        );
-    }
-    for (name, value) in &item.options {
-        let accepted = accepted_values(product, name, value);
-        let has = |options: &Attributes| options.iter().any(|option| accepted.contains(&option));
-        fitting.retain(|(_, variant)| has(&variant.options) || has(&product.attributes));
-        stated_names.extend(accepted.iter().map(|(name, _)| *name));
-    }
-    if item.variant.is_none() {
-        for (name, value) in settled.iter().filter(|(name, _)| !stated_names.contains(name)) {
-            fitting.retain(|(_, variant)| variant.options.get(name) == Some(value));
-        }
+) -> Result<Entry<'a>, Refusal> {
+    let id = product.id();
+    let is_in_stock = |(_, variant): &Entry<'a>| offers.stock(id, variant).any();
+    let fitting = fitting(product, wish);
+    if let [only] = fitting[..]
+        && is_in_stock(&only)
+    {
+        return Ok(only);
     }
 
-    let in_stock = |entries: &[Entry<'a>]| -> Vec<Entry<'a>> {
-        entries
-            .iter()
-            .copied()
-            .filter(|(_, variant)| offers.stock(product, variant).any())
-            .collect()
-    };
-    let (available, fitting_available) = (in_stock(&all), in_stock(&fitting));
-    let title = &product.title;
-    let (code, message) = match (fitting.as_slice(), fitting_available.as_slice()) {
-        ([only], [_]) => return Ok(*only),
-        _ if available.is_empty() => {
-            (Code::OutOfStock, message!("product_sold_out", title = title))
+    let title = product.title.clone();
+    let available = Vec::from_iter(product.variants_by_id().filter(is_in_stock));
+    let open = Vec::from_iter(fitting.iter().copied().filter(is_in_stock));
+    Err(match fitting.as_slice() {
+        _ if available.is_empty() => Refusal::ProductSoldOut { title },
+        [] => {
+            let options = wish.options.iter().map(|(name, value)| format!("{name}={value}"));
+            let wanted = Vec::from_iter(wish.variant.map(String::from).into_iter().chain(options));
+            Refusal::VariantUnknown {
+                title,
+                wanted: echo(&wanted.join(", ")),
+                variants: describe(&available),
+            }
         }
-        ([], _) => {
-            let options = item.options.iter().map(|(name, value)| [name.as_str(), value].join("="));
-            let wanted = quoted(&list(item.variant.clone().into_iter().chain(options)));
-            let variants = describe(&available);
-            (
-                Code::VariantRequired,
-                message!("variant_unknown", title = title, wanted = wanted, variants = variants),
-            )
-        }
-        ([(_, first), others @ ..], []) => {
+        [(_, first), others @ ..] if open.is_empty() => {
             let mut shared = first.options.clone();
             shared.retain(|name, value| {
                 others.iter().all(|(_, other)| other.options.get(name) == Some(value))
             });
-            let (item, variants) = (label(title, &shared), describe(&available));
-            (Code::OutOfStock, message!("variant_sold_out", item = item, variants = variants))
+            Refusal::VariantSoldOut { item: label(&title, &shared), variants: describe(&available) }
         }
-        (_, open) => (
-            Code::VariantRequired,
-            message!("variant_open", title = title, variants = describe(open)),
-        ),
-    };
-    Err(code.because(message))
+        _ => Refusal::VariantOpen { title, variants: describe(&open) },
+    })
+}
+
+fn fitting<'a>(product: &'a Product, wish: Wish<'_>) -> Vec<Entry<'a>> {
+    let mut fitting = Vec::from_iter(product.variants_by_id());
+    if let Some(named) = wish.variant.map(str::trim) {
+        let as_id = named.parse().ok();
+        let has_id = |(id, variant): &Entry<'_>| Some(*id) == as_id || variant.source_id == named;
+        let has_sku = |(_, variant): &Entry<'_>| variant.sku.as_deref() == Some(named);
+        fitting = best_of(fitting, has_id, has_sku);
+    }
+    let mut stated_names = Vec::new();
+    for (name, value) in wish.options {
+        let accepted = accepted_values(product, name, value);
+        let has = |options: &Attributes| options.iter().any(|option| accepted.contains(&option));
+        if !has(&product.attributes) {
+            fitting.retain(|(_, variant)| has(&variant.options));
+        }
+        stated_names.extend(accepted.iter().map(|(name, _)| *name));
+    }
+    if wish.variant.is_none() {
+        for (name, value) in wish.settled.iter().filter(|(name, _)| !stated_names.contains(name)) {
+            fitting.retain(|(_, variant)| variant.options.get(name) == Some(value));
+        }
+    }
+    fitting
 }
 
 /// The product's own options and attributes that `name=value` stands for. A name or value that is
@@ -117,15 +121,22 @@ fn best_of<T>(mut items: Vec<T>, exact: impl Fn(&T) -> bool, loose: impl Fn(&T) 
     items
 }
 
-fn describe(variants: &[Entry<'_>]) -> String {
-    let describe = |(id, variant): &Entry<'_>| {
-        let is_distinct =
-            variants.iter().filter(|(_, other)| other.options == variant.options).count() == 1;
-        let options = variant.options.iter().map(|(name, value)| format!("{name}={value}"));
-        let id = (!is_distinct || variant.options.is_empty()).then(|| format!("variantId={id}"));
-        list(options.chain(id))
-    };
-    let more =
-        (variants.len() > MAX_LISTED).then(|| format!("… (+{})", variants.len() - MAX_LISTED));
-    variants.iter().take(MAX_LISTED).map(describe).chain(more).collect::<Vec<_>>().join("; ")
+/// Each variant as the arguments that pick it.
+fn describe(variants: &[Entry<'_>]) -> Vec<String> {
+    let mut described = Vec::new();
+    for (id, variant) in variants.iter().take(MAX_LISTED) {
+        let mut parts =
+            Vec::from_iter(variant.options.iter().map(|(name, value)| format!("{name}={value}")));
+        let has_twin = variants
+            .iter()
+            .any(|(other_id, other)| other_id != id && other.options == variant.options);
+        if has_twin || parts.is_empty() {
+            parts.push(format!("variantId={id}"));
+        }
+        described.push(parts.join(", "));
+    }
+    if variants.len() > MAX_LISTED {
+        described.push(format!("… (+{})", variants.len() - MAX_LISTED));
+    }
+    described
 }

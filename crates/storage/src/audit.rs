@@ -48,13 +48,6 @@ impl AuditEntry {
         }
     }
 
-    /// An action that took an order from `before` to `after`.
-    pub fn change(before: &OrderRecord, after: &OrderRecord, action: &str, actor: &str) -> Self {
-        let (before, made) =
-            (Self::snapshot(before), Self::new(after, action, actor, Timestamp::now()));
-        Self { before: Some(before), after: Some(Self::snapshot(after)), ..made }
-    }
-
     /// What the log keeps of `order`.
     pub fn snapshot(order: &OrderRecord) -> Value {
         json!({

@@ -1,6 +1,9 @@
 //! A pooled connection bound to a tenant, and a transaction on it.
 
-use std::ops::{Deref, DerefMut};
+use std::{
+    ops::{Deref, DerefMut},
+    time::Instant,
+};
 
 use diesel::connection::AnsiTransactionManager;
 use diesel_async::{
@@ -9,7 +12,11 @@ use diesel_async::{
 };
 use shopwright_domain::TenantId;
 
-use crate::{StorageError, backend::AnyConnection};
+use crate::{
+    StorageError,
+    backend::AnyConnection,
+    pools::{Turn, WRITE_PATIENCE},
+};
 
 type Transactions = <AnyConnection as AsyncConnection>::TransactionManager;
 
@@ -18,11 +25,12 @@ pub struct Connection {
     /// `None` only while being dropped.
     pooled: Option<Object<AnyConnection>>,
     tenant: TenantId,
+    _turn: Turn,
 }
 
 impl Connection {
-    pub(crate) fn new(pooled: Object<AnyConnection>, tenant: TenantId) -> Self {
-        Self { pooled: Some(pooled), tenant }
+    pub(crate) fn new(pooled: Object<AnyConnection>, turn: Turn, tenant: TenantId) -> Self {
+        Self { pooled: Some(pooled), tenant, _turn: turn }
     }
 
     /// The tenant that every query must name, and the connection to run it on.
@@ -54,23 +62,26 @@ impl Transaction {
                 let begin = |sqlite: &mut _| {
                     AnsiTransactionManager::begin_transaction_sql(sqlite, "BEGIN IMMEDIATE")
                 };
-                sqlite.spawn_blocking(begin).await?;
+                let started = Instant::now();
+                loop {
+                    match sqlite.spawn_blocking(begin).await.map_err(StorageError::from) {
+                        Err(StorageError::Busy) if started.elapsed() < WRITE_PATIENCE => {}
+                        begun => break begun?,
+                    }
+                }
             }
             postgres => Transactions::begin_transaction(postgres).await?,
         }
         Ok(Self(connection))
     }
 
-    /// Commits if `outcome` is a success and rolls back otherwise, then returns it.
-    pub async fn finish<T, E: From<StorageError>>(mut self, outcome: Result<T, E>) -> Result<T, E> {
-        let (_, connection) = self.0.parts();
-        if outcome.is_ok() {
-            Transactions::commit_transaction(connection).await.map_err(StorageError::from)?;
-        } else {
-            // If this fails the connection is closed, and the first error is the one to report.
-            let _ = Transactions::rollback_transaction(connection).await;
-        }
-        outcome
+    pub(crate) async fn commit(mut self) -> Result<(), StorageError> {
+        Ok(Transactions::commit_transaction(self.0.parts().1).await?)
+    }
+
+    /// If this fails the connection is closed, which rolls back too.
+    pub(crate) async fn roll_back(mut self) {
+        let _ = Transactions::rollback_transaction(self.0.parts().1).await;
     }
 }
 

@@ -48,7 +48,7 @@ impl Database {
     /// Copies every tenant's rows into the empty database at `url`, all or none, and counts them.
     pub async fn copy_to_postgres(&self, url: &str) -> Result<usize, StorageError> {
         use diesel_async::{RunQueryDsl, SimpleAsyncConnection};
-        let Location::Sqlite(path) = &*self.location else {
+        let Location::Sqlite(path) = &self.pools.location else {
             return Err(StorageError::migration(
                 "only SQLite is copied; for PostgreSQL, use pg_dump",
             ));
@@ -64,8 +64,8 @@ impl Database {
                 "the PostgreSQL database has been used; copy into a new one",
             ));
         }
-        let ((batches, mut receiver), path) =
-            (mpsc::channel(2), path.to_string_lossy().into_owned());
+        let (batches, mut receiver) = mpsc::channel(2);
+        let path = path.to_string_lossy().into_owned();
         let reading = tokio::task::spawn_blocking(move || read(&path, &batches));
         let mut copied = 0;
         while let Some((table, rows)) = receiver.recv().await {

@@ -1,118 +1,71 @@
-//! Opens and migrates the database, and scopes it to a tenant.
+//! Opens the database, and scopes it to a tenant.
 
 use std::{
-    fmt,
-    fs::{File, OpenOptions},
-    io,
-    path::{Path, PathBuf},
+    path::Path,
     sync::Arc,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
-use diesel::{
-    ConnectionError, SqliteConnection, backend::Backend, connection::SimpleConnection,
-    migration::MigrationSource, prelude::*,
-};
-use diesel_async::{
-    AsyncConnection, AsyncMigrationHarness, RunQueryDsl, SimpleAsyncConnection,
-    pooled_connection::{
-        AsyncDieselConnectionManager, ManagerConfig, RecyclingMethod, deadpool::Pool,
-    },
-};
-use diesel_migrations::{EmbeddedMigrations, MigrationHarness, embed_migrations};
-use shopwright_domain::TenantId;
+use diesel::prelude::*;
+use diesel_async::RunQueryDsl;
+use jiff::Timestamp;
+use shopwright_domain::{TenantId, ports::Clock};
 
 use crate::{
-    Connection, Lock, StorageError, Transaction,
-    backend::{AnyConnection, AsyncSqliteConnection},
-    postgres,
+    Connection, Location, Lock, StorageError, Transaction,
+    migration::migrate,
+    pools::{Access, Pools, WRITE_PATIENCE},
     schema::tenants,
 };
 
-const SQLITE_MIGRATIONS: EmbeddedMigrations = embed_migrations!("migrations/sqlite");
-const POSTGRES_MIGRATIONS: EmbeddedMigrations = embed_migrations!("migrations/postgres");
-const SQLITE_SETUP: &str =
-    "PRAGMA busy_timeout = 20000; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;";
-const POOL_WAIT: Duration = Duration::from_secs(30);
-const POOL_SIZE: usize = 8;
+/// A transaction that takes longer is rolled back.
+const LONGEST_TRANSACTION: Duration = Duration::from_secs(30);
+/// With less than this, the next writes are likely to fail.
+const LEAST_FREE_BYTES: u64 = 1 << 20;
 
-/// Where the database is.
-#[derive(Clone, PartialEq, Eq)]
-pub enum Location {
-    /// A SQLite file, made if it is missing. Several processes may share it.
-    Sqlite(PathBuf),
-    /// A PostgreSQL connection URL.
-    Postgres(String),
-}
+struct SystemClock;
 
-impl fmt::Debug for Location {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Sqlite(path) => write!(f, "SQLite at {}", path.display()),
-            // The URL may hold a password.
-            Self::Postgres(_) => f.write_str("PostgreSQL"),
-        }
+impl Clock for SystemClock {
+    fn now(&self) -> Timestamp {
+        Timestamp::now()
     }
 }
 
-/// Whether a commit waits for the disk.
-#[derive(Clone, Copy)]
-enum Commit {
-    Flushed,
-    Unflushed,
+/// Whether the disk that holds `folder` has room. It is taken to, if the system does not say.
+pub async fn has_free_space(folder: &Path) -> bool {
+    let folder = folder.to_owned();
+    let free = tokio::task::spawn_blocking(move || fs4::available_space(folder)).await;
+    !matches!(free, Ok(Ok(bytes)) if bytes < LEAST_FREE_BYTES)
 }
 
 /// Connection pools to a migrated database. It needs tokio's multi-threaded runtime.
 #[derive(Clone)]
 pub struct Database {
-    flushed: Pool<AnyConnection>,
-    unflushed: Pool<AnyConnection>,
-    pub(crate) location: Arc<Location>,
+    pub(crate) pools: Arc<Pools>,
+    clock: Arc<dyn Clock>,
 }
 
 impl Database {
     /// Opens the database and brings its schema up to date. Processes may do so at the same time.
     pub async fn open(location: &Location) -> Result<Self, StorageError> {
-        let unflushed_size = match location.clone() {
-            Location::Sqlite(path) => {
-                let migrate = tokio::task::spawn_blocking(move || migrate_sqlite(&path));
-                migrate.await.map_err(StorageError::migration)??;
-                // SQLite has one writer, and a queue at the pool is cheaper than one at its lock.
-                1
-            }
-            Location::Postgres(url) => {
-                migrate_postgres(&url).await?;
-                POOL_SIZE
-            }
-        };
-        Ok(Self {
-            flushed: pool(location, Commit::Flushed, POOL_SIZE)?,
-            unflushed: pool(location, Commit::Unflushed, unflushed_size)?,
-            location: Arc::new(location.clone()),
-        })
+        migrate(location).await?;
+        Ok(Self { pools: Arc::new(Pools::new(location)?), clock: Arc::new(SystemClock) })
+    }
+
+    /// Gives every use case that runs on this database `clock` in place of the system's.
+    pub fn with_clock(self, clock: Arc<dyn Clock>) -> Self {
+        Self { clock, ..self }
     }
 
     /// The rows of `tenant`, which is created on first use.
     pub async fn tenant(&self, tenant: &TenantId) -> Result<Storage, StorageError> {
-        let mut connection = self.flushed.get().await?;
-        let find = || tenants::table.find(tenant.as_str()).select(tenants::secret);
-        let secret: Vec<u8> = match find().first(&mut *connection).await.optional()? {
+        let storage = Storage { database: self.clone(), tenant: tenant.clone(), secret: [].into() };
+        let known = storage.connect().await?.tenant_secret().await.optional()?;
+        let secret = match known {
             Some(secret) => secret,
-            None => {
-                let row = (
-                    tenants::id.eq(tenant.to_string()),
-                    tenants::secret.eq(rand::random::<[u8; 32]>().to_vec()),
-                    tenants::last_order.eq(0),
-                    tenants::stock_revision.eq(0),
-                );
-                execute_on_either!(
-                    &mut *connection,
-                    diesel::insert_into(tenants::table).values(row).on_conflict_do_nothing()
-                )?;
-                find().first(&mut *connection).await?
-            }
+            None => storage.transaction(async |transaction| transaction.add_tenant().await).await?,
         };
-        Ok(Storage { database: self.clone(), tenant: tenant.clone(), secret: secret.into() })
+        Ok(Storage { secret: secret.into(), ..storage })
     }
 }
 
@@ -124,8 +77,7 @@ pub struct Storage {
     secret: Arc<[u8]>,
 }
 
-/// A tenant's part of the database, without the transactions that orders, refunds and the catalog
-/// are changed in.
+/// A tenant's part of the database, through which nothing can be written.
 #[derive(Clone)]
 pub struct ReadOnly(Storage);
 
@@ -133,6 +85,11 @@ impl ReadOnly {
     /// A connection.
     pub async fn connect(&self) -> Result<Connection, StorageError> {
         self.0.connect().await
+    }
+
+    /// The time, by the [database's clock](Database::with_clock).
+    pub fn now(&self) -> Timestamp {
+        self.0.now()
     }
 }
 
@@ -152,102 +109,149 @@ impl Storage {
         &self.secret
     }
 
-    /// A connection on which each statement commits by itself.
-    pub async fn connect(&self) -> Result<Connection, StorageError> {
-        Ok(Connection::new(self.database.flushed.get().await?, self.tenant.clone()))
+    /// The [database's clock](Database::with_clock).
+    pub fn clock(&self) -> &dyn Clock {
+        &*self.database.clock
     }
 
-    /// Starts a transaction that may write.
-    pub async fn begin(&self) -> Result<Transaction, StorageError> {
-        Transaction::begin(self.connect().await?).await
+    /// The time by that clock.
+    pub fn now(&self) -> Timestamp {
+        self.clock().now()
+    }
+
+    /// A connection for reading.
+    pub async fn connect(&self) -> Result<Connection, StorageError> {
+        self.connection(Access::Read, WRITE_PATIENCE).await
+    }
+
+    /// Runs `work`, and commits its writes durably if it succeeds. It may hold the only write lock,
+    /// so whatever can be read, checked or refused beforehand should be.
+    pub async fn transaction<T, E: From<StorageError>>(
+        &self,
+        work: impl AsyncFnOnce(&mut Transaction) -> Result<T, E>,
+    ) -> Result<T, E> {
+        self.run(Access::Write, work).await
+    }
+
+    /// As [`Self::transaction`], for writes that a power cut may lose.
+    pub async fn unflushed_transaction<T, E: From<StorageError>>(
+        &self,
+        work: impl AsyncFnOnce(&mut Transaction) -> Result<T, E>,
+    ) -> Result<T, E> {
+        self.run(Access::WriteUnflushed, work).await
+    }
+
+    /// Whether the last write failed for lack of space, or the next one is likely to.
+    pub async fn is_full(&self) -> bool {
+        let pools = &self.database.pools;
+        match &pools.location {
+            Location::Sqlite(path) => pools.was_full() || !has_free_space(path).await,
+            Location::Postgres(_) => pools.was_full(),
+        }
     }
 
     /// Takes the lock `name` of this tenant, unless another task or process holds it.
     pub async fn try_lock(&self, name: &str) -> Result<Option<Lock>, StorageError> {
-        Lock::try_take(&self.database.location, &format!("{}/{name}", self.tenant)).await
+        Lock::try_take(&self.database.pools.location, &format!("{}/{name}", self.tenant)).await
     }
 
-    /// For writes that a power cut may lose, though the end of a process may not.
-    pub(crate) async fn connect_unflushed(&self) -> Result<Connection, StorageError> {
-        Ok(Connection::new(self.database.unflushed.get().await?, self.tenant.clone()))
+    /// Runs one unflushed statement that its caller can do without. It fails soon if the database
+    /// is busy.
+    pub(crate) async fn write_if_free<T>(
+        &self,
+        statement: impl AsyncFnOnce(&mut Connection) -> Result<T, StorageError> + Copy,
+    ) -> Result<T, StorageError> {
+        let patience = self.database.pools.patience_for_optional_write();
+        let writing = async {
+            let started = Instant::now();
+            let mut connection = self.connection(Access::WriteUnflushed, patience).await?;
+            loop {
+                match statement(&mut connection).await {
+                    Err(StorageError::Busy) if started.elapsed() < patience => {}
+                    outcome => return outcome,
+                }
+            }
+        };
+        let outcome = writing.await;
+        self.database.pools.note_write(&outcome);
+        outcome
     }
-}
 
-fn pool(
-    location: &Location,
-    commit: Commit,
-    size: usize,
-) -> Result<Pool<AnyConnection>, StorageError> {
-    let mut config = ManagerConfig::default();
-    if matches!(location, Location::Sqlite(_)) {
-        // A file cannot hang up, so it needs no test query.
-        config.recycling_method = RecyclingMethod::Fast;
+    pub(crate) async fn connection(
+        &self,
+        access: Access,
+        patience: Duration,
+    ) -> Result<Connection, StorageError> {
+        let (pooled, turn) = self.database.pools.get(access, patience).await?;
+        Ok(Connection::new(pooled, turn, self.tenant.clone()))
     }
-    let location = location.clone();
-    config.custom_setup = Box::new(move |_| Box::pin(connect(location.clone(), commit)));
-    Pool::builder(AsyncDieselConnectionManager::new_with_config("", config))
-        .max_size(size)
-        .runtime(deadpool::Runtime::Tokio1)
-        .wait_timeout(Some(POOL_WAIT))
-        .build()
-        .map_err(StorageError::unreachable)
-}
 
-async fn connect(location: Location, commit: Commit) -> ConnectionResult<AnyConnection> {
-    let (mut connection, setup) = match location {
-        Location::Sqlite(path) => {
-            let sqlite = AsyncSqliteConnection::establish(&path.to_string_lossy()).await?;
-            let level = if matches!(commit, Commit::Flushed) { "FULL" } else { "NORMAL" };
-            (AnyConnection::Sqlite(sqlite), format!("{SQLITE_SETUP} PRAGMA synchronous = {level};"))
+    async fn run<T, E: From<StorageError>>(
+        &self,
+        access: Access,
+        work: impl AsyncFnOnce(&mut Transaction) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let mut transaction =
+            Transaction::begin(self.connection(access, WRITE_PATIENCE).await?).await?;
+        let outcome = tokio::time::timeout(LONGEST_TRANSACTION, work(&mut transaction)).await;
+        match outcome.map_err(|_| StorageError::Busy)? {
+            Ok(value) => {
+                let committed = transaction.commit().await;
+                self.database.pools.note_write(&committed);
+                Ok(committed.map(|()| value)?)
+            }
+            Err(error) => {
+                transaction.roll_back().await;
+                Err(error)
+            }
         }
-        Location::Postgres(url) => {
-            let postgres = postgres::connect(&url).await?;
-            let level = if matches!(commit, Commit::Flushed) { "on" } else { "off" };
-            (AnyConnection::Postgres(postgres), format!("SET synchronous_commit = {level}"))
-        }
-    };
-    connection.batch_execute(&setup).await.map_err(ConnectionError::CouldntSetupConfiguration)?;
-    Ok(connection)
-}
-
-fn migrate_sqlite(path: &Path) -> Result<(), StorageError> {
-    let unopened = |error| StorageError::unreachable(format!("{}: {error}", path.display()));
-    // Switching to WAL does not wait for other connections, so processes take turns.
-    let turn = File::create(path.with_extension("lock")).map_err(unopened)?;
-    turn.lock().map_err(unopened)?;
-    create_private(path).map_err(unopened)?;
-    let mut sqlite = <SqliteConnection as diesel::Connection>::establish(&path.to_string_lossy())
-        .map_err(StorageError::unreachable)?;
-    sqlite.batch_execute(&format!("{SQLITE_SETUP} PRAGMA journal_mode = WAL;"))?;
-    migrate(&mut sqlite, SQLITE_MIGRATIONS)
-}
-
-fn migrate<DB: Backend>(
-    database: &mut impl MigrationHarness<DB>,
-    migrations: EmbeddedMigrations,
-) -> Result<(), StorageError> {
-    let known = MigrationSource::<DB>::migrations(&migrations).map_err(StorageError::migration)?;
-    let applied = database.applied_migrations().map_err(StorageError::migration)?;
-    if applied.iter().any(|version| known.iter().all(|it| it.name().version() != *version)) {
-        return Err(StorageError::Newer);
-    }
-    database.run_pending_migrations(migrations).map(drop).map_err(StorageError::migration)
-}
-
-/// Orders hold personal data, so only the owner may read a new database.
-fn create_private(path: &Path) -> io::Result<()> {
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    match options.write(true).create_new(true).open(path) {
-        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
-        _ => Ok(()),
     }
 }
 
-async fn migrate_postgres(url: &str) -> Result<(), StorageError> {
-    let mut postgres = postgres::connect(url).await.map_err(StorageError::unreachable)?;
-    // Held until this connection closes.
-    postgres.batch_execute("SELECT pg_advisory_lock(hashtext('shopwright migrations'))").await?;
-    migrate(&mut AsyncMigrationHarness::new(postgres), POSTGRES_MIGRATIONS)
+impl Connection {
+    /// Rises whenever the catalog, the state of a sync or a reservation changes.
+    pub async fn revision(&mut self) -> Result<i64, StorageError> {
+        let (tenant, db) = self.parts();
+        Ok(tenants::table.find(tenant).select(tenants::revision).first(db).await?)
+    }
+
+    async fn tenant_secret(&mut self) -> QueryResult<Vec<u8>> {
+        let (tenant, db) = self.parts();
+        tenants::table.find(tenant).select(tenants::secret).first(db).await
+    }
+}
+
+impl Transaction {
+    /// Waits for, and then shuts out, every other transaction of the tenant that changes an order,
+    /// a refund, a reservation or the catalog. What is read of those afterwards holds until commit.
+    pub async fn lock_orders_and_stock(&mut self) -> Result<(), StorageError> {
+        self.raise_revision_by(0).await
+    }
+
+    pub(crate) async fn raise_revision(&mut self) -> Result<(), StorageError> {
+        self.raise_revision_by(1).await
+    }
+
+    async fn raise_revision_by(&mut self, step: i64) -> Result<(), StorageError> {
+        let (tenant, db) = self.parts();
+        let raised = tenants::revision.eq(tenants::revision + step);
+        diesel::update(tenants::table.find(tenant)).set(raised).execute(db).await?;
+        Ok(())
+    }
+
+    /// Returns its secret, or that of another process which got there first.
+    async fn add_tenant(&mut self) -> Result<Vec<u8>, StorageError> {
+        let (tenant, db) = self.parts();
+        let row = (
+            tenants::id.eq(tenant.to_owned()),
+            tenants::secret.eq(rand::random::<[u8; 32]>().to_vec()),
+            tenants::last_order.eq(0),
+            tenants::revision.eq(0),
+        );
+        execute_on_either!(
+            db,
+            diesel::insert_into(tenants::table).values(row).on_conflict_do_nothing()
+        )?;
+        Ok(self.tenant_secret().await?)
+    }
 }

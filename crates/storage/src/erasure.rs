@@ -3,22 +3,23 @@
 use diesel::prelude::*;
 use diesel_async::{RunQueryDsl, SimpleAsyncConnection};
 use jiff::Timestamp;
-use shopwright_domain::ShopperId;
+use shopwright_domain::{CheckoutState, ShopperId};
 
 use crate::{
-    Connection, StorageError, Transaction,
+    Storage, StorageError, Transaction,
     backend::AnyConnection,
+    pools::{Access, WRITE_PATIENCE},
     schema::{
-        carts, idempotency_keys, missed_searches, orders, quotes, reservations, searches, shoppers,
+        carts, checkouts, idempotency_keys, missed_searches, orders, quotes, searches, shoppers,
     },
 };
 
 /// What is older than these is pruned.
 #[derive(Debug, Clone, Copy)]
 pub struct Cutoffs {
-    /// For when a quote expired, or a reservation ended.
+    /// For when a quote expired.
     pub quotes: Timestamp,
-    /// For when a search was made, or an idempotency key used.
+    /// For when a search was made, an idempotency key used, or a checkout completed.
     pub searches: Timestamp,
     /// For when a search last found nothing.
     pub misses: Timestamp,
@@ -37,10 +38,12 @@ macro_rules! delete {
 }
 
 impl Transaction {
-    /// Erases the carts, quotes, searches and keys of `shopper`, and detaches their orders.
+    /// Erases the cart, checkouts, quotes, searches and keys of `shopper`, and detaches their orders.
     /// Returns how many orders that was.
     pub async fn erase_activity(&mut self, shopper: &ShopperId) -> Result<usize, StorageError> {
-        let ((tenant, db), id) = (self.parts(), shopper.as_str());
+        let (tenant, db) = self.parts();
+        let id = shopper.as_str();
+        delete!(db, tenant, checkouts, checkouts::shopper.eq(id));
         delete!(db, tenant, carts, carts::shopper.eq(id));
         delete!(db, tenant, quotes, quotes::shopper.eq(id));
         delete!(db, tenant, searches, searches::shopper.eq(id));
@@ -53,10 +56,11 @@ impl Transaction {
     /// that is theirs but their orders, which are detached.
     pub async fn prune(&mut self, cutoffs: Cutoffs) -> Result<usize, StorageError> {
         let (tenant, db) = self.parts();
-        let [expired, made, seen] =
-            [cutoffs.quotes, cutoffs.searches, cutoffs.guests].map(Timestamp::as_microsecond);
+        let expired = cutoffs.quotes.as_microsecond();
+        let made = cutoffs.searches.as_microsecond();
+        let seen = cutoffs.guests.as_microsecond();
         let is_idle = shoppers::guest.eq(true).and(shoppers::seen_at.lt(seen));
-        let is_spent = reservations::ended.eq(true).and(reservations::counted_at.lt(expired));
+        let is_completed = checkouts::state.eq(<&str>::from(CheckoutState::Completed));
         let idle = shoppers::table
             .filter(shoppers::tenant.eq(tenant).and(is_idle))
             .select(shoppers::id.nullable());
@@ -75,15 +79,17 @@ impl Transaction {
                 missed_searches,
                 missed_searches::last_at.lt(cutoffs.misses.as_microsecond())
             )
-            + delete!(db, tenant, reservations, is_spent)
+            + delete!(db, tenant, checkouts, is_completed.and(checkouts::saved_at.lt(made)))
             + delete!(db, tenant, shoppers, is_idle))
     }
 }
 
-impl Connection {
-    /// SQLite overwrites deleted rows, but its log keeps their old pages until it is emptied.
-    pub async fn purge_log(&mut self) -> Result<(), StorageError> {
-        if let AnyConnection::Sqlite(sqlite) = self.parts().1 {
+impl Storage {
+    /// SQLite overwrites deleted rows, but its log keeps their old pages until it is emptied. That
+    /// waits only briefly for readers, and is otherwise left to the log's next reuse.
+    pub async fn purge_log(&self) -> Result<(), StorageError> {
+        let mut connection = self.connection(Access::Write, WRITE_PATIENCE).await?;
+        if let AnyConnection::Sqlite(sqlite) = connection.parts().1 {
             sqlite.batch_execute("PRAGMA wal_checkpoint(TRUNCATE)").await?;
         }
         Ok(())

@@ -9,6 +9,12 @@ pub enum StorageError {
     /// The database's disk refused a write.
     #[error("the database cannot be written ({0}): the disk is probably full, so free some space")]
     DiskFull(String),
+    /// Another transaction kept a lock, or this one ran, for too long.
+    #[error("the database is busy: another process has held its lock for too long")]
+    Busy,
+    /// Another process has taken the work over.
+    #[error("another process has taken this work over")]
+    TakenOver,
     /// No connection could be made.
     #[error("the database cannot be opened: {0}")]
     Unreachable(String),
@@ -27,6 +33,11 @@ pub enum StorageError {
 }
 
 impl StorageError {
+    /// Whether it only means that nothing can be written for now, while reading goes on.
+    pub fn is_read_only_for_now(&self) -> bool {
+        matches!(self, Self::DiskFull(_) | Self::Busy)
+    }
+
     /// Neither driver reports a full disk by kind, only in the message.
     fn unless_disk_full(message: String, otherwise: impl FnOnce(String) -> Self) -> Self {
         let signs = ["disk is full", "disk I/O error", "No space left on device"];
@@ -52,7 +63,11 @@ impl StorageError {
 
 impl From<DieselError> for StorageError {
     fn from(error: DieselError) -> Self {
-        Self::unless_disk_full(error.to_string(), |_| Self::Query(error))
+        let message = error.to_string();
+        if ["database is locked", "due to lock timeout"].iter().any(|sign| message.contains(sign)) {
+            return Self::Busy;
+        }
+        Self::unless_disk_full(message, |_| Self::Query(error))
     }
 }
 
@@ -60,6 +75,7 @@ impl From<PoolError> for StorageError {
     fn from(error: PoolError) -> Self {
         match error {
             PoolError::Backend(cause) => Self::unreachable(cause),
+            PoolError::Timeout(_) => Self::Busy,
             other => Self::unreachable(other),
         }
     }

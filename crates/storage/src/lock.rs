@@ -11,7 +11,7 @@ use crate::{Location, StorageError, postgres};
 
 diesel::define_sql_function!(fn pg_try_advisory_lock(key: BigInt) -> Bool);
 
-/// Held until it is dropped.
+/// Held until it is dropped. A frozen holder keeps it, so whoever waits for it must give up in time.
 pub struct Lock {
     _file_or_connection: Box<dyn Send + Sync>,
 }

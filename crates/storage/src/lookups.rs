@@ -8,13 +8,13 @@ use diesel::{
 };
 use diesel_async::RunQueryDsl;
 use jiff::Timestamp;
-use shopwright_domain::{OrderNumber, OrderQuery, OrderRecord, StoreId, text};
+use shopwright_domain::{OrderNumber, OrderQuery, OrderRecord, OrderState, StoreId, text};
 
 use crate::{
-    Connection, ExportJob, StorageError,
+    Connection, ExportStatus, StorageError,
     backend::MultiBackend,
-    exports,
-    schema::{export_jobs, order_counts, order_records as records, refunds},
+    orders::{ExportRow, OrderRow},
+    schema::{order_counts, orders, refunds},
 };
 
 /// An order as it is stored. Decoding is separate, so that it can run off the async runtime.
@@ -34,7 +34,7 @@ pub struct KnownOrder {
     /// The order.
     pub record: OrderRecord,
     /// Its export, if an agent placed it.
-    pub export: Option<ExportJob>,
+    pub export: Option<ExportStatus>,
     /// Whether it may have refunds, which saves looking for those of most orders.
     pub may_have_refunds: bool,
 }
@@ -54,33 +54,33 @@ fn fitting<'a>(
     tenant: &'a str,
     store: &'a StoreId,
     query: &'a OrderQuery,
-) -> records::BoxedQuery<'a, MultiBackend> {
-    let mut rows = records::table
-        .filter(records::tenant.eq(tenant).and(records::store.eq(store.as_str())))
-        .filter(records::mirror.eq(false))
+) -> orders::BoxedQuery<'a, MultiBackend> {
+    let mut rows = orders::table
+        .filter(orders::tenant.eq(tenant).and(orders::store.eq(store.as_str())))
+        .filter(orders::mirror.eq(false))
         .into_boxed();
     let is_narrow = query.email.is_some() || query.tracking.is_some();
     match query.status.map(<&str>::from) {
         // An expression keeps SQLite from choosing the index on status over a narrower one.
-        Some(status) if is_narrow => rows = rows.filter(records::status.concat("").eq(status)),
-        Some(status) => rows = rows.filter(records::status.eq(status)),
+        Some(status) if is_narrow => rows = rows.filter(orders::status.concat("").eq(status)),
+        Some(status) => rows = rows.filter(orders::status.eq(status)),
         None => {}
     }
     if let Some(email) = &query.email {
-        rows = rows.filter(records::email.eq(email));
+        rows = rows.filter(orders::email.eq(email));
     }
     if let Some(tracking) = &query.tracking {
-        rows = rows.filter(records::tracking.eq(text::code(tracking)));
+        rows = rows.filter(orders::tracking.eq(text::code(tracking)));
     }
     for word in &query.name_words {
         let literal = word.replace('\\', "\\\\").replace('%', "\\%").replace('_', "\\_");
-        rows = rows.filter(records::customer.like(format!("%{literal}%")).escape('\\'));
+        rows = rows.filter(orders::customer.like(format!("%{literal}%")).escape('\\'));
     }
     if let Some(from) = query.from {
-        rows = rows.filter(records::created.ge(Timestamp::as_microsecond(from)));
+        rows = rows.filter(orders::created.ge(Timestamp::as_microsecond(from)));
     }
     if let Some(before) = query.before {
-        rows = rows.filter(records::created.lt(before.as_microsecond()));
+        rows = rows.filter(orders::created.lt(before.as_microsecond()));
     }
     rows
 }
@@ -88,28 +88,25 @@ fn fitting<'a>(
 impl Connection {
     /// The orders of any store whose number, here or there, may be what `typed` stands for.
     pub async fn orders_numbered(&mut self, typed: &str) -> Result<Vec<KnownOrder>, StorageError> {
-        let ((tenant, db), code) = (self.parts(), text::code(typed));
+        let (tenant, db) = self.parts();
+        let code = text::code(typed);
         let number = typed.parse().map_or(-1, |OrderNumber(number)| number);
-        let own = || records::tenant.eq(tenant);
-        let job = export_jobs::tenant
-            .eq(records::tenant)
-            .and(export_jobs::order_number.nullable().eq(records::number));
+        let own = || orders::tenant.eq(tenant);
         let its_refunds = refunds::table
-            .filter(refunds::tenant.eq(records::tenant).and(refunds::store.eq(records::store)))
-            .filter(refunds::order_id.eq(records::id));
-        let rows: Vec<(String, bool, Option<exports::JobRow>)> = records::table
-            .left_join(export_jobs::table.on(job))
+            .filter(refunds::tenant.eq(orders::tenant).and(refunds::store.eq(orders::store)))
+            .filter(refunds::order_id.eq(orders::id));
+        let rows: Vec<(String, bool, ExportRow)> = orders::table
             .filter(
                 own()
-                    .and(records::reference.eq(&code))
-                    .or(own().and(records::reference.eq(format!("ord{code}"))))
-                    .or(own().and(records::number.eq(number))),
+                    .and(orders::reference.eq(&code))
+                    .or(own().and(orders::reference.eq(format!("ord{code}"))))
+                    .or(own().and(orders::number.eq(number))),
             )
-            .select((records::body, exists(its_refunds), exports::COLUMNS.nullable()))
+            .select((orders::body, exists(its_refunds), ExportRow::as_select()))
             .load(db)
             .await?;
-        let known = |(body, may_have_refunds, job): (String, bool, Option<_>)| {
-            let export = job.map(exports::decode).transpose()?;
+        let known = |(body, may_have_refunds, export): (String, bool, ExportRow)| {
+            let export = export.decode()?;
             Ok(KnownOrder { record: serde_json::from_str(&body)?, export, may_have_refunds })
         };
         rows.into_iter().map(known).collect()
@@ -117,27 +114,22 @@ impl Connection {
 
     /// The orders of `store`, copies included, whose number in the store may be one of `numbers`, or
     /// whose number here is one of `own`.
-    pub async fn records_numbered(
+    pub async fn orders_of_store(
         &mut self,
         store: &StoreId,
         numbers: &[&str],
         own: &[OrderNumber],
-    ) -> Result<Vec<OrderRecord>, StorageError> {
+    ) -> Result<Vec<OrderState>, StorageError> {
         let (tenant, db) = self.parts();
         let codes = Vec::from_iter(numbers.iter().map(|number| text::code(number)));
-        let rows = records::table
-            .filter(records::tenant.eq(tenant))
-            .select((records::store, records::body));
-        let mut found: Vec<(String, String)> =
-            rows.filter(records::reference.eq_any(codes)).load(db).await?;
+        let rows = orders::table.filter(orders::tenant.eq(tenant)).select(OrderRow::as_select());
+        let mut found: Vec<OrderRow> =
+            rows.filter(orders::reference.eq_any(codes)).load(db).await?;
         if !own.is_empty() {
             let own = Vec::from_iter(own.iter().map(|number| number.0));
-            found.extend(
-                rows.filter(records::number.eq_any(own)).load::<(String, String)>(db).await?,
-            );
+            found.extend(rows.filter(orders::number.eq_any(own)).load::<OrderRow>(db).await?);
         }
-        let of_store = found.iter().filter(|(its, _)| its == store.as_str());
-        of_store.map(|(_, body)| Ok(serde_json::from_str(body)?)).collect()
+        found.into_iter().filter(|row| row.store == store.as_str()).map(OrderRow::decode).collect()
     }
 
     /// A page of the orders of `store` that fit `query`, newest first, and how many there are.
@@ -155,8 +147,8 @@ impl Connection {
             // No index finds it among the parcels of an order that has several.
             let others = OrderQuery { tracking: None, ..query.clone() };
             let rows = fitting(tenant, store, &others)
-                .filter(records::tracking.like(format!("%,{},%", text::code(tracking))));
-            let all: Vec<String> = rows.select(records::body).load(db).await?;
+                .filter(orders::tracking.like(format!("%,{},%", text::code(tracking))));
+            let all: Vec<String> = rows.select(orders::body).load(db).await?;
             let mut all = all
                 .iter()
                 .map(|body| serde_json::from_str(body))
@@ -168,10 +160,9 @@ impl Connection {
                 total,
             ));
         }
-        let page =
-            fitting(tenant, store, query).order((records::created.desc(), records::id.desc()));
+        let page = fitting(tenant, store, query).order((orders::created.desc(), orders::id.desc()));
         let page: Vec<String> =
-            page.limit(limit.into()).offset(offset.into()).select(records::body).load(db).await?;
+            page.limit(limit.into()).offset(offset.into()).select(orders::body).load(db).await?;
         let total = if offset == 0 && page.len() < limit as usize {
             page.len() as i64
         } else if *query == (OrderQuery { status: query.status, ..OrderQuery::default() }) {
@@ -203,7 +194,7 @@ impl Connection {
         let query =
             &OrderQuery { before: query.before.filter(|_| after.is_none()), ..query.clone() };
         let mut rows =
-            fitting(tenant, store, query).order((records::created.desc(), records::id.desc()));
+            fitting(tenant, store, query).order((orders::created.desc(), orders::id.desc()));
         if let Some((created, id)) = after {
             let past = sql::<Bool>("(created, id) < (")
                 .bind::<BigInt, _>(created)
@@ -214,7 +205,7 @@ impl Connection {
         }
         let rows: Vec<(i64, String, String)> = rows
             .limit(limit.into())
-            .select((records::created, records::id, records::body))
+            .select((orders::created, orders::id, orders::body))
             .load(db)
             .await?;
         let next = rows

@@ -26,14 +26,24 @@ impl Storage {
         query: String,
         now: Timestamp,
     ) -> Result<(), StorageError> {
-        let mut connection = self.connect_unflushed().await?;
-        let ((tenant, db), last_at) =
-            (connection.parts(), missed::last_at.eq(now.as_microsecond()));
+        self.write_if_free(async |connection| connection.add_miss(store, &query, now).await).await
+    }
+}
+
+impl Connection {
+    async fn add_miss(
+        &mut self,
+        store: Option<&StoreId>,
+        query: &str,
+        now: Timestamp,
+    ) -> Result<(), StorageError> {
+        let (tenant, db) = self.parts();
+        let last_at = missed::last_at.eq(now.as_microsecond());
         let store = missed::store.eq(store.map(StoreId::to_string).unwrap_or_default());
         let row = (
             missed::tenant.eq(tenant.to_owned()),
             store,
-            missed::text.eq(query),
+            missed::text.eq(query.to_owned()),
             missed::times.eq(1),
             last_at,
         );
@@ -47,9 +57,7 @@ impl Storage {
         )?;
         Ok(())
     }
-}
 
-impl Connection {
     /// The commonest searches that found nothing in `stores`.
     pub async fn missed_searches(
         &mut self,

@@ -40,8 +40,9 @@ impl Connection {
         let mut all: Vec<Refund> = decode(rows.select(refunds::body).load(db).await?)?;
         all.sort_by_key(|refund| refund.made_at);
         let mut by_order: HashMap<String, Vec<Refund>> = HashMap::new();
-        all.into_iter()
-            .for_each(|refund| by_order.entry(refund.order_id.clone()).or_default().push(refund));
+        for refund in all {
+            by_order.entry(refund.order_id.clone()).or_default().push(refund);
+        }
         Ok(by_order)
     }
 

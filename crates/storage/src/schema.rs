@@ -7,7 +7,7 @@ table! {
         id -> Text,
         secret -> Binary,
         last_order -> BigInt,
-        stock_revision -> BigInt,
+        revision -> BigInt,
     }
 }
 
@@ -25,12 +25,27 @@ table! {
     stores (tenant, id) {
         tenant -> Text,
         id -> Text,
-        catalog_version -> BigInt,
-        unindexed -> Bool,
         sync_state -> Text,
+        last_version -> BigInt,
+        draft_version -> BigInt,
+        draft_is_open -> Bool,
+        product_count -> BigInt,
     }
 }
 
+table! {
+    product_versions (tenant, id, version) {
+        tenant -> Text,
+        id -> BigInt,
+        version -> BigInt,
+        store -> Text,
+        hidden -> Bool,
+        digest -> BigInt,
+        body -> Text,
+    }
+}
+
+// A view.
 table! {
     products (tenant, id) {
         tenant -> Text,
@@ -43,12 +58,23 @@ table! {
 }
 
 table! {
-    stock_keys (tenant, store, id) {
+    product_keys (tenant, store, id, version) {
         tenant -> Text,
         store -> Text,
         id -> BigInt,
+        version -> BigInt,
         least_stock -> Nullable<BigInt>,
         words -> Text,
+    }
+}
+
+table! {
+    catalog_changes (tenant, sequence) {
+        tenant -> Text,
+        sequence -> BigInt,
+        store -> Text,
+        version -> BigInt,
+        published_at -> BigInt,
     }
 }
 
@@ -58,6 +84,7 @@ table! {
         model -> Text,
         text_digest -> BigInt,
         vector -> Binary,
+        unused_since -> Nullable<BigInt>,
     }
 }
 
@@ -85,10 +112,22 @@ table! {
 }
 
 table! {
-    carts (tenant, shopper, basket) {
+    carts (tenant, shopper) {
         tenant -> Text,
         shopper -> Text,
-        basket -> Text,
+        body -> Text,
+    }
+}
+
+table! {
+    checkouts (tenant, shopper, id) {
+        tenant -> Text,
+        shopper -> Text,
+        id -> Text,
+        source -> Text,
+        state -> Text,
+        revision -> BigInt,
+        saved_at -> BigInt,
         body -> Text,
     }
 }
@@ -110,49 +149,12 @@ table! {
         id -> Text,
         expires_at -> BigInt,
         body -> Text,
+        checkout -> Text,
     }
 }
 
 table! {
-    orders (tenant, number) {
-        tenant -> Text,
-        number -> BigInt,
-        store -> Text,
-        currency -> Text,
-        quote -> Text,
-        shopper -> Nullable<Text>,
-        placed_at -> BigInt,
-        body -> Text,
-    }
-}
-
-table! {
-    reservations (tenant, variant, order_number) {
-        tenant -> Text,
-        variant -> BigInt,
-        order_number -> BigInt,
-        store -> Text,
-        quantity -> Integer,
-        counted_at -> BigInt,
-        ended -> Bool,
-    }
-}
-
-table! {
-    export_jobs (tenant, order_number) {
-        tenant -> Text,
-        order_number -> BigInt,
-        store -> Text,
-        state -> Text,
-        due_at -> Nullable<BigInt>,
-        lease -> BigInt,
-        leased_until -> BigInt,
-        body -> Text,
-    }
-}
-
-table! {
-    order_records (tenant, store, id) {
+    orders (tenant, store, id) {
         tenant -> Text,
         store -> Text,
         id -> Text,
@@ -164,6 +166,44 @@ table! {
         email -> Nullable<Text>,
         customer -> Nullable<Text>,
         tracking -> Nullable<Text>,
+        body -> Text,
+        quote -> Nullable<Text>,
+        currency -> Nullable<Text>,
+        shopper -> Nullable<Text>,
+        export_state -> Nullable<Text>,
+        export_progress -> Nullable<Text>,
+        agreed -> Nullable<Text>,
+    }
+}
+
+table! {
+    reservations (tenant, order_number, stock_id) {
+        tenant -> Text,
+        order_number -> BigInt,
+        stock_id -> BigInt,
+        store -> Text,
+        product -> BigInt,
+        units -> Integer,
+        since -> BigInt,
+        last_count -> BigInt,
+        unexplained_fall -> BigInt,
+        is_with_store -> Bool,
+        shipped_at -> Nullable<BigInt>,
+        counted_at -> Nullable<BigInt>,
+        guest -> Nullable<BigInt>,
+        address -> Nullable<BigInt>,
+    }
+}
+
+table! {
+    jobs (tenant, store, kind, subject) {
+        tenant -> Text,
+        store -> Text,
+        kind -> Text,
+        subject -> Text,
+        due_at -> BigInt,
+        lease -> BigInt,
+        leased_until -> BigInt,
         body -> Text,
     }
 }
@@ -224,12 +264,4 @@ table! {
     }
 }
 
-allow_tables_to_appear_in_same_query!(
-    refunds,
-    carts,
-    orders,
-    export_jobs,
-    order_records,
-    searches,
-    shoppers
-);
+allow_tables_to_appear_in_same_query!(carts, checkouts, orders, refunds, searches, shoppers);

@@ -27,10 +27,16 @@ pub struct ResultPage {
     pub choices: Vec<Choice>,
 }
 
-/// A product on a result page, the options that the search settled, such as its colour, and
-/// whether it was sought for someone else.
+/// A product on a result page.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Choice(pub ProductId, pub Attributes, pub bool);
+pub struct Choice {
+    /// The product.
+    pub product: ProductId,
+    /// The options that the search settled, such as its colour.
+    pub options: Attributes,
+    /// It was sought for someone else.
+    pub for_someone_else: bool,
+}
 
 /// The first and the last choice number, and the choices.
 type StoredPage = (i64, i64, Vec<u8>);
@@ -49,8 +55,18 @@ impl Storage {
         profile_revision: i64,
         page: &ResultPage,
     ) -> Result<bool, StorageError> {
-        let mut connection = self.connect_unflushed().await?;
-        let (tenant, db) = connection.parts();
+        self.write_if_free(async |it| it.insert_page(shopper, profile_revision, page).await).await
+    }
+}
+
+impl Connection {
+    async fn insert_page(
+        &mut self,
+        shopper: &ShopperId,
+        profile_revision: i64,
+        page: &ResultPage,
+    ) -> Result<bool, StorageError> {
+        let (tenant, db) = self.parts();
         let first_choice = i64::from(page.first_choice);
         let number = i64::into_sql::<BigInt>;
         let row = shoppers::table
@@ -69,9 +85,7 @@ impl Storage {
             ));
         Ok(execute_on_either!(db, diesel::insert_into(searches::table).values(row))? == 1)
     }
-}
 
-impl Connection {
     /// The products on the shopper's latest page.
     pub async fn latest_choices(
         &mut self,

@@ -22,8 +22,19 @@ impl Storage {
         guest: bool,
         now: Timestamp,
     ) -> Result<(), StorageError> {
-        let mut connection = self.connect_unflushed().await?;
-        let (tenant, db) = connection.parts();
+        self.write_if_free(async |connection| connection.upsert_shopper(shopper, guest, now).await)
+            .await
+    }
+}
+
+impl Connection {
+    async fn upsert_shopper(
+        &mut self,
+        shopper: &ShopperId,
+        guest: bool,
+        now: Timestamp,
+    ) -> Result<(), StorageError> {
+        let (tenant, db) = self.parts();
         let seen_at = shoppers::seen_at.eq(now.as_microsecond());
         let row = (
             shoppers::tenant.eq(tenant.to_owned()),
@@ -43,9 +54,7 @@ impl Storage {
         )?;
         Ok(())
     }
-}
 
-impl Connection {
     /// The profile of `shopper` and its revision, which every save raises. A new one is `{}` in JSON.
     pub async fn profile<P: DeserializeOwned + Default>(
         &mut self,
@@ -63,7 +72,8 @@ impl Connection {
 
     /// Whether `shopper` has a cart, a profile, a search or an order.
     pub async fn has_belongings(&mut self, shopper: &ShopperId) -> Result<bool, StorageError> {
-        let ((tenant, db), id) = (self.parts(), shopper.as_str());
+        let (tenant, db) = self.parts();
+        let id = shopper.as_str();
         let carts = carts::table.filter(carts::tenant.eq(tenant).and(carts::shopper.eq(id)));
         let orders = orders::table.filter(orders::tenant.eq(tenant).and(orders::shopper.eq(id)));
         let searches =
@@ -74,6 +84,17 @@ impl Connection {
             .or(exists(orders))
             .or(exists(searches));
         Ok(shoppers::table.find((tenant, id)).filter(any).count().get_result::<i64>(db).await? > 0)
+    }
+
+    /// The request for which `shopper` has used `key`.
+    pub async fn request_of_key(
+        &mut self,
+        shopper: &ShopperId,
+        key: &str,
+    ) -> Result<Option<String>, StorageError> {
+        let (tenant, db) = self.parts();
+        let row = idempotency_keys::table.find((tenant, shopper.as_str(), key));
+        Ok(row.select(idempotency_keys::request).first(db).await.optional()?)
     }
 
     /// When `shopper` was last seen, if ever.
@@ -89,14 +110,15 @@ impl Connection {
 }
 
 impl Transaction {
-    /// Makes other transactions that lock `shopper` wait for this one.
-    pub async fn lock_shopper(&mut self, shopper: &ShopperId) -> Result<(), StorageError> {
-        let (tenant, db) = self.parts();
-        diesel::update(shoppers::table.find((tenant, shopper.as_str())))
-            .set(shoppers::seen_at.eq(shoppers::seen_at))
-            .execute(db)
-            .await?;
-        Ok(())
+    /// Makes other transactions that lock `shopper` wait for this one, and creates them if they
+    /// are new.
+    pub async fn lock_shopper(
+        &mut self,
+        shopper: &ShopperId,
+        guest: bool,
+        now: Timestamp,
+    ) -> Result<(), StorageError> {
+        self.upsert_shopper(shopper, guest, now).await
     }
 
     /// Replaces the profile of `shopper`.
@@ -122,24 +144,15 @@ impl Transaction {
         guest: &ShopperId,
         shopper: &ShopperId,
     ) -> Result<(), StorageError> {
-        let ((tenant, db), from, to) = (self.parts(), guest.as_str(), shopper.as_str());
+        let (tenant, db) = self.parts();
+        let from = guest.as_str();
+        let to = shopper.as_str();
         let own =
             searches::table.filter(searches::tenant.eq(tenant).and(searches::shopper.eq(from)));
         diesel::update(own).set(searches::shopper.eq(to)).execute(db).await?;
         let own = orders::table.filter(orders::tenant.eq(tenant).and(orders::shopper.eq(from)));
         diesel::update(own).set(orders::shopper.eq(to)).execute(db).await?;
         Ok(())
-    }
-
-    /// The request for which `shopper` has used `key`.
-    pub async fn request_of_key(
-        &mut self,
-        shopper: &ShopperId,
-        key: &str,
-    ) -> Result<Option<String>, StorageError> {
-        let (tenant, db) = self.parts();
-        let row = idempotency_keys::table.find((tenant, shopper.as_str(), key));
-        Ok(row.select(idempotency_keys::request).first(db).await.optional()?)
     }
 
     /// Records that `key` stands for `request`.

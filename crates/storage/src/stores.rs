@@ -1,4 +1,4 @@
-//! Where each store's stored catalog stands, and how its syncs went.
+//! How each store's syncs went.
 
 use std::collections::HashMap;
 
@@ -10,22 +10,15 @@ use shopwright_domain::{Currency, DeliveryMethod, Store, StoreId};
 
 use crate::{Connection, StorageError, Transaction, schema::stores};
 
-/// Where a store's stored catalog stands.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct StoreState {
-    /// Changes whenever a product does, and never returns to an earlier value. 0 before the first.
-    pub catalog_version: i64,
-    /// How its syncs went.
-    pub sync: SyncState,
-}
-
-/// How a store's syncs went. Only the holder of the store's sync lock writes it.
+/// How a store's syncs went.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct SyncState {
     /// When the last pass that succeeded began.
     pub synced_at: Option<Timestamp>,
-    /// Likewise for the last full pass.
+    /// When the catalog counts as stale if no other pass has succeeded by then.
+    pub overdue_at: Option<Timestamp>,
+    /// When the last full pass began.
     pub fully_synced_at: Option<Timestamp>,
     /// Stands for the settings that the last full pass read with.
     pub source_digest: u64,
@@ -42,6 +35,11 @@ pub struct SyncState {
 }
 
 impl SyncState {
+    /// Whether the last pass failed, or the next is long overdue.
+    pub fn is_stale(&self, now: Timestamp) -> bool {
+        self.failure.is_some() || self.overdue_at.is_some_and(|overdue_at| overdue_at < now)
+    }
+
     /// `configured`, with what its platform has said about it.
     pub fn complete(&self, configured: &Store) -> Store {
         let mut store = configured.clone();
@@ -57,24 +55,27 @@ impl SyncState {
 
 impl Connection {
     /// The state of every store for which a sync has written anything.
-    pub async fn store_states(&mut self) -> Result<HashMap<StoreId, StoreState>, StorageError> {
+    pub async fn sync_states(&mut self) -> Result<HashMap<StoreId, SyncState>, StorageError> {
         let (tenant, db) = self.parts();
-        let rows: Vec<(String, i64, String)> = stores::table
-            .filter(stores::tenant.eq(tenant))
-            .select((stores::id, stores::catalog_version, stores::sync_state))
-            .load(db)
-            .await?;
-        rows.into_iter()
-            .map(|(id, catalog_version, sync)| {
-                let state = StoreState { catalog_version, sync: serde_json::from_str(&sync)? };
-                Ok((id.parse().map_err(StorageError::corrupt)?, state))
-            })
-            .collect()
+        let rows = stores::table.filter(stores::tenant.eq(tenant));
+        let rows: Vec<(String, String)> =
+            rows.select((stores::id, stores::sync_state)).load(db).await?;
+        let decode = |(id, state): (String, String)| {
+            Ok((id.parse().map_err(StorageError::corrupt)?, serde_json::from_str(&state)?))
+        };
+        rows.into_iter().map(decode).collect()
     }
 
     /// How the syncs of `store` went.
     pub async fn sync_state(&mut self, store: &StoreId) -> Result<SyncState, StorageError> {
-        Ok(self.store_states().await?.remove(store).unwrap_or_default().sync)
+        Ok(self.sync_states().await?.remove(store).unwrap_or_default())
+    }
+
+    /// How many products `store` has on sale.
+    pub async fn product_count(&mut self, store: &StoreId) -> Result<i64, StorageError> {
+        let (tenant, db) = self.parts();
+        let count = stores::table.find((tenant, store.as_str())).select(stores::product_count);
+        Ok(count.first(db).await.optional()?.unwrap_or(0))
     }
 }
 
@@ -85,6 +86,7 @@ impl Transaction {
         store: &StoreId,
         state: &SyncState,
     ) -> Result<(), StorageError> {
+        self.raise_revision().await?;
         self.ensure_store(store).await?;
         let (tenant, db) = self.parts();
         diesel::update(stores::table.find((tenant, store.as_str())))
@@ -94,32 +96,11 @@ impl Transaction {
         Ok(())
     }
 
-    /// Gives the catalog a new version if products were written since the last, even by a process
-    /// that was killed before it got here. Says whether any were.
-    pub async fn publish_catalog(&mut self, store: &StoreId) -> Result<bool, StorageError> {
-        let (tenant, db) = self.parts();
-        // Random and not counted, so that a restored backup cannot repeat a version.
-        let version = stores::catalog_version.eq(rand::random::<i64>() | 1);
-        let row = stores::table.find((tenant, store.as_str())).filter(stores::unindexed.eq(true));
-        Ok(diesel::update(row).set((version, stores::unindexed.eq(false))).execute(db).await? > 0)
-    }
-
-    /// It also locks the row, so that two writers of a catalog take turns.
-    pub(crate) async fn mark_unindexed(&mut self, store: &StoreId) -> Result<(), StorageError> {
-        self.ensure_store(store).await?;
-        let (tenant, db) = self.parts();
-        let row = stores::table.find((tenant, store.as_str()));
-        diesel::update(row).set(stores::unindexed.eq(true)).execute(db).await?;
-        Ok(())
-    }
-
-    async fn ensure_store(&mut self, store: &StoreId) -> Result<(), StorageError> {
+    pub(crate) async fn ensure_store(&mut self, store: &StoreId) -> Result<(), StorageError> {
         let (tenant, db) = self.parts();
         let row = (
             stores::tenant.eq(tenant.to_owned()),
             stores::id.eq(store.to_string()),
-            stores::catalog_version.eq(0),
-            stores::unindexed.eq(false),
             stores::sync_state.eq("{}"),
         );
         execute_on_either!(

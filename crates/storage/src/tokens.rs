@@ -6,7 +6,7 @@ use diesel_async::RunQueryDsl;
 use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 
-use crate::{Connection, StorageError, schema::tokens};
+use crate::{Connection, StorageError, Transaction, schema::tokens};
 
 /// A token, without its secret.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -30,6 +30,24 @@ fn decode((name, scopes, created_at): (String, String, i64)) -> Result<Token, St
 }
 
 impl Connection {
+    /// The tenant's token whose secret this is.
+    pub async fn token(&mut self, secret: &str) -> Result<Option<Token>, StorageError> {
+        let (tenant, db) = self.parts();
+        let row = tokens::table.find((tenant, digest(secret)));
+        let rows = row.select((tokens::name, tokens::scopes, tokens::created_at)).load(db).await?;
+        rows.into_iter().next().map(decode).transpose()
+    }
+
+    /// The tenant's tokens, by name.
+    pub async fn tokens(&mut self) -> Result<Vec<Token>, StorageError> {
+        let (tenant, db) = self.parts();
+        let rows = tokens::table.filter(tokens::tenant.eq(tenant)).order(tokens::name);
+        let rows = rows.select((tokens::name, tokens::scopes, tokens::created_at)).load(db).await?;
+        rows.into_iter().map(decode).collect()
+    }
+}
+
+impl Transaction {
     /// Makes a token and returns its secret; `None` if there is one of that name.
     pub async fn create_token(&mut self, token: &Token) -> Result<Option<String>, StorageError> {
         let (tenant, db) = self.parts();
@@ -46,22 +64,6 @@ impl Connection {
             diesel::insert_into(tokens::table).values(row).on_conflict_do_nothing()
         )?;
         Ok((made == 1).then_some(secret))
-    }
-
-    /// The tenant's token whose secret this is.
-    pub async fn token(&mut self, secret: &str) -> Result<Option<Token>, StorageError> {
-        let (tenant, db) = self.parts();
-        let row = tokens::table.find((tenant, digest(secret)));
-        let rows = row.select((tokens::name, tokens::scopes, tokens::created_at)).load(db).await?;
-        rows.into_iter().next().map(decode).transpose()
-    }
-
-    /// The tenant's tokens, by name.
-    pub async fn tokens(&mut self) -> Result<Vec<Token>, StorageError> {
-        let (tenant, db) = self.parts();
-        let rows = tokens::table.filter(tokens::tenant.eq(tenant)).order(tokens::name);
-        let rows = rows.select((tokens::name, tokens::scopes, tokens::created_at)).load(db).await?;
-        rows.into_iter().map(decode).collect()
     }
 
     /// Deletes the token `name`, and says whether there was one.

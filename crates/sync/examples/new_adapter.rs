@@ -65,6 +65,8 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
         Syncer::new(database.tenant(&TenantId::default()).await?, connected, SyncPlan::default());
     let report = syncer.full_pass(Removals::Guarded, &|_| {}).await?;
     println!("{} products", report.products);
-    report.problems.iter().for_each(|problem| println!("skipped {problem}"));
+    for problem in &report.problems {
+        println!("skipped {problem}");
+    }
     Ok(())
 }

@@ -7,15 +7,7 @@
 mod catalog;
 mod export;
 
-use std::time::Duration;
-
-use jiff::Timestamp;
-
 pub use self::{
     catalog::{Removals, SyncError, SyncReport, Syncer, log_outcome},
     export::{Decision, DecisionError, Exporter},
 };
-
-fn after(time: Timestamp, wait: Duration) -> Timestamp {
-    time.saturating_add(wait).unwrap_or(Timestamp::MAX)
-}

@@ -5,14 +5,14 @@ use async_trait::async_trait;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 use shopwright_domain::{
-    Money, Order, QuoteLine, StoreOrder,
+    MethodName, Money, Order, QuoteLine, StoreOrder,
     ports::{Export, ExportError, OrderSink},
 };
 
 use crate::{
     Bitrix,
     api::{Call, PAGE_SIZE},
-    order::shipments,
+    order::{in_store, shipments},
     setup::{DELIVERY, Detail, PAYMENT},
     wire::Loose,
 };
@@ -30,9 +30,15 @@ struct Plan<'a> {
 impl OrderSink for Bitrix {
     async fn send(&self, export: Export<'_>) -> Result<Option<StoreOrder>, ExportError> {
         let purchase = &export.order.purchase;
-        let delivery =
-            self.method(DELIVERY, [&purchase.delivery.id, &purchase.delivery.name]).await?;
-        let payment = self.method(PAYMENT, [&purchase.payment.id, &purchase.payment.name]).await?;
+        let delivery = self
+            .method(
+                DELIVERY,
+                MethodName { id: &purchase.delivery.id, name: &purchase.delivery.name },
+            )
+            .await?;
+        let payment = self
+            .method(PAYMENT, MethodName { id: &purchase.payment.id, name: &purchase.payment.name })
+            .await?;
         let plan = Plan {
             export: &export,
             delivery: delivery.map_err(ExportError::Stuck)?,
@@ -44,7 +50,8 @@ impl OrderSink for Bitrix {
             Some(id) => id,
             None => self.create(&export, person_type, &details).await?,
         };
-        let (mut last, mut has_details) = (None, false);
+        let mut last = None;
+        let mut has_details = false;
         loop {
             let deleted =
                 || ExportError::Stuck(format!("its order {id} has been deleted in Bitrix"));
@@ -64,7 +71,7 @@ impl OrderSink for Bitrix {
                     "Bitrix does not keep the {step} of its order {id}"
                 )));
             }
-            export.ensure_settled(step, Timestamp::now())?;
+            export.ensure_settled(step)?;
             export.journal.begin(step).await?;
             self.api.batch(&calls).await?;
         }
@@ -105,7 +112,7 @@ impl Bitrix {
         person_type: u64,
         details: &[(u64, Detail)],
     ) -> Result<u64, ExportError> {
-        export.ensure_settled("order", Timestamp::now())?;
+        export.ensure_settled("order")?;
         let (order, purchase) = (export.order, &export.order.purchase);
         let mut comments = format!(
             "Shopwright {}. Delivery: {}. Payment: {}.{}",
@@ -142,11 +149,6 @@ fn properties(id: u64, details: &[(u64, Detail)], order: &Order) -> Call {
     });
     let fields = json!({ "order": { "id": id, "propertyValues": Vec::from_iter(values) } });
     ("sale.propertyvalue.modify", json!({ "fields": fields }))
-}
-
-pub(crate) fn in_store(order: &Value) -> StoreOrder {
-    let id = order["id"].owned().unwrap_or_default();
-    StoreOrder { number: order["accountNumber"].owned().unwrap_or_else(|| id.clone()), id }
 }
 
 impl Plan<'_> {

@@ -6,6 +6,7 @@
 mod api;
 mod catalog;
 mod checkup;
+mod config;
 mod export;
 mod layout;
 mod lookups;
@@ -24,6 +25,7 @@ use shopwright_http::HttpSettings;
 use url::Url;
 
 use self::api::Api;
+pub use self::config::PLATFORM;
 
 /// How to reach a Bitrix store, and which part of it to sell. It holds a secret, so it cannot be
 /// printed.

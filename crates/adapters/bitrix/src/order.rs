@@ -5,12 +5,12 @@ use rust_decimal::Decimal;
 use serde_json::{Value, json};
 use shopwright_domain::{
     CarrierStatus, Currency, Customer, Money, MoneyError, OrderRecord, OrderStatus, Payment,
-    PaymentStatus, Shipment, SoldItem, StoreRefund,
+    PaymentStatus, Shipment, SoldItem, StoreOrder, StoreRefund,
     ports::{OrderReader, SourceError},
     record_text,
 };
 
-use crate::{Bitrix, export::in_store, setup::Detail, wire::Loose};
+use crate::{Bitrix, setup::Detail, wire::Loose};
 
 /// The documentation gives both for "no such order".
 const NO_SUCH_ORDER: [&str; 2] = ["200540400001", "201240400001"];
@@ -18,6 +18,11 @@ const NO_SUCH_ORDER: [&str; 2] = ["200540400001", "201240400001"];
 /// Every order also has a `system` shipment, which holds whatever is in no other.
 pub(crate) fn shipments(order: &Value) -> impl Iterator<Item = &Value> {
     order["shipments"].items().iter().filter(|it| !it["system"].is("Y") && !it["canceled"].is("Y"))
+}
+
+pub(crate) fn in_store(order: &Value) -> StoreOrder {
+    let id = order["id"].owned().unwrap_or_default();
+    StoreOrder { number: order["accountNumber"].owned().unwrap_or_else(|| id.clone()), id }
 }
 
 #[async_trait]

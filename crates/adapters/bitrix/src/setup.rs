@@ -1,7 +1,9 @@
 //! What a portal needs to be told with an order: its site, payer type, properties and methods.
 
 use serde_json::Value;
-use shopwright_domain::{ARRANGED_ID, Email, Phone, Recipient, ports::SourceError, text};
+use shopwright_domain::{
+    ARRANGED_ID, Email, MethodName, Phone, Recipient, ports::SourceError, text,
+};
 
 use crate::{Bitrix, wire::Loose};
 
@@ -45,14 +47,14 @@ impl Detail {
     }
 
     pub(crate) fn value(self, recipient: &Recipient) -> Option<String> {
-        let place = recipient.destination.as_ref();
+        let destination = recipient.destination.as_ref();
         match self {
             Self::Name => Some(recipient.name.reveal().into()),
             Self::Email => recipient.email.as_ref().map(Email::reveal).map(String::from),
             Self::Phone => recipient.phone.as_ref().map(Phone::reveal).map(String::from),
-            Self::Address => Some(place?.reveal()),
-            Self::PostalCode => place?.postal_code.clone(),
-            Self::City => place?.city.clone(),
+            Self::Address => Some(destination?.reveal()),
+            Self::PostalCode => destination?.postal_code.clone(),
+            Self::City => destination?.city.clone(),
         }
     }
 }
@@ -97,11 +99,11 @@ impl Bitrix {
         Ok(own.filter_map(|property| property["id"].id().zip(Detail::of(property))).collect())
     }
 
-    /// Bitrix's id for the configured method `[id, name]`. None for the one that stands in for none.
+    /// Bitrix's id for a configured method. None for the one that stands in for none.
     pub(crate) async fn method(
         &self,
         Methods(list, key): Methods,
-        [id, name]: [&str; 2],
+        MethodName { id, name }: MethodName<'_>,
     ) -> Result<Result<Option<u64>, String>, SourceError> {
         if id == ARRANGED_ID {
             return Ok(Ok(None));

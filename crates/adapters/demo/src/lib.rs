@@ -1,5 +1,6 @@
 //! Three invented stores, built in, so that Shopwright can be tried with nothing to set up.
 
+mod config;
 mod orders;
 mod pictures;
 mod terms;
@@ -14,6 +15,8 @@ use shopwright_domain::{
     Attributes, CatalogEntry, Currency, Money, MoneyError, Product, Stock, StoreId, Variant,
     ports::{CatalogSource, CatalogStream, ConnectedStore, SourceError},
 };
+
+pub use self::config::PLATFORM;
 
 /// One of the demo's stores.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -2,6 +2,7 @@
 //!
 //! Its carts are simulated and store nothing, so this adapter takes no orders.
 
+mod config;
 mod wire;
 
 use async_trait::async_trait;
@@ -13,10 +14,7 @@ use shopwright_domain::{
 use shopwright_http::{HttpClient, HttpSettings, Request};
 use url::Url;
 
-/// The public service.
-pub const DEFAULT_URL: &str = "https://dummyjson.com/products";
-/// The names under which `routes` may replace a path. In `product`, `{id}` stands for the id.
-pub const ROUTES: [&str; 2] = ["products", "product"];
+pub use self::config::PLATFORM;
 
 const PAGE_SIZE: usize = 100;
 const ASKED_AT_ONCE: usize = 4;

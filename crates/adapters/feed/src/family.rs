@@ -10,8 +10,8 @@ use rust_decimal::prelude::ToPrimitive;
 use shopwright_domain::{CatalogEntry, Currency, Money, Product, RowProblem, Variant, text};
 
 use crate::{
-    Pass,
     number::{self, DecimalMark, Number},
+    pass::Pass,
     row::{Row, unreadable},
 };
 

@@ -177,19 +177,20 @@ impl HttpClient {
         request: &Request,
         attempt: impl Fn() -> F,
     ) -> Result<T, HttpError> {
-        let mut retries = 0;
+        let mut waits = retry::backoff(&self.settings);
         loop {
             let cause = match attempt().await {
                 Ok(reply) => return Ok(reply),
                 Err(cause) => cause,
             };
-            let wait = retry::wait(&self.settings, retries, &cause)
+            let wait = waits
+                .next()
+                .and_then(|backoff| retry::wait(backoff, &cause))
                 .filter(|_| (request.is_repeatable_after)(&cause));
             let error = HttpError::new(&request.url, cause);
             let Some(wait) = wait else { return Err(error) };
             tracing::debug!("{error}; trying again in {wait:?}");
             tokio::time::sleep(wait).await;
-            retries += 1;
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, SystemTime};
 
+use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 use reqwest::header::{HeaderMap, RETRY_AFTER};
 
 use crate::{Cause, HttpSettings};
@@ -9,15 +10,21 @@ use crate::{Cause, HttpSettings};
 /// A store that asks for a longer wait is left alone until the next sync.
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(60);
 
-/// The wait after `retries` earlier retries; `None` means giving up.
-pub(crate) fn wait(settings: &HttpSettings, retries: u32, cause: &Cause) -> Option<Duration> {
-    if retries >= settings.max_retries {
-        return None;
-    }
-    let doubled = settings.base_backoff_ms.saturating_mul(2_u64.saturating_pow(retries));
-    let ceiling = doubled.min(settings.max_backoff_ms);
-    // The jitter keeps replicas from coming back together.
-    let backoff = Duration::from_millis(rand::random_range(ceiling / 2..=ceiling));
+/// The waits before each retry.
+pub(crate) fn backoff(settings: &HttpSettings) -> ExponentialBackoff {
+    // The jitter, which up to doubles a wait, keeps replicas from coming back together.
+    ExponentialBuilder::new()
+        .with_min_delay(
+            Duration::from_millis(settings.base_backoff_ms.min(settings.max_backoff_ms)) / 2,
+        )
+        .with_max_delay(Duration::from_millis(settings.max_backoff_ms) / 2)
+        .with_jitter()
+        .with_max_times(settings.max_retries as usize)
+        .build()
+}
+
+/// `backoff`, or the longer wait that the store asked for. `None` means giving up.
+pub(crate) fn wait(backoff: Duration, cause: &Cause) -> Option<Duration> {
     match cause {
         Cause::Status { retry_after: Some(asked), .. } => {
             (*asked <= LONGEST_RETRY_AFTER).then(|| backoff.max(*asked))

@@ -5,9 +5,9 @@ use rust_decimal::Decimal;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use shopwright_domain::{
-    ARRANGED_ID, Currency, DeliveryMethod, Destination, Money, MoneyError, QuoteLine, StoreQuote,
-    TaxCharge,
-    ports::{ExportError, LiveQuotes, QuoteError, QuoteRequest, SourceError},
+    ARRANGED_ID, Currency, DeliveryMethod, Destination, Money, MoneyError, OrderTotals, QuoteLine,
+    StoreQuote, TaxCharge,
+    ports::{ExportError, Pricer, QuoteError, QuoteRequest, SourceError},
     record_text,
 };
 
@@ -67,6 +67,16 @@ struct ShippingOption {
     service_zone: Value,
 }
 
+/// What a cart is filled with.
+#[derive(Clone, Copy)]
+pub(crate) struct Contents<'a> {
+    pub(crate) lines: &'a [QuoteLine],
+    /// `None` if the goods are collected.
+    pub(crate) destination: Option<&'a Destination>,
+    /// The shipping option that the shopper chose.
+    pub(crate) shipping_option: Option<&'a str>,
+}
+
 pub(crate) enum CartError {
     Api(ApiError),
     Terms(QuoteError),
@@ -86,32 +96,33 @@ impl Medusa {
     /// A new cart with its goods and their shipping. `body` holds what else it should have.
     pub(crate) async fn fill_cart(
         &self,
-        request: &QuoteRequest,
+        contents: Contents<'_>,
         mut body: Value,
     ) -> Result<(Cart, DeliveryMethod), CartError> {
         let region = self.region().await.map_err(QuoteError::Source)?;
-        let (place, address) = (request.destination.as_ref(), &mut body["shipping_address"]);
-        match place {
-            Some(place @ Destination { country, city, postal_code, .. }) => {
+        let address = &mut body["shipping_address"];
+        match contents.destination {
+            Some(destination @ Destination { country, city, postal_code, .. }) => {
                 let country = region.country(country.as_deref())?;
-                address["province"] = json!(self.province(country, place).await?);
-                (address["city"], address["postal_code"]) = (json!(city), json!(postal_code));
+                address["province"] = json!(self.province(country, destination).await?);
+                address["city"] = json!(city);
+                address["postal_code"] = json!(postal_code);
                 address["country_code"] = json!(country);
             }
             None => address["country_code"] = json!(region.countries.first().map(|it| &it.iso_2)),
         }
         let item =
             |it: &QuoteLine| json!({ "variant_id": it.variant_source_id, "quantity": it.quantity });
-        (body["items"], body["region_id"]) =
-            (request.lines.iter().map(item).collect(), json!(region.id));
+        body["items"] = contents.lines.iter().map(item).collect();
+        body["region_id"] = json!(region.id);
         if let Some(channel) = &self.settings.sales_channel {
             body["sales_channel_id"] = json!(channel);
         }
         let mut cart = self.api.post::<Reply>(Path::Store(&["carts"]), FIELDS, &body).await?.cart;
-        let options = self.shipping_for(&cart, request).await?;
+        let options = self.shipping_for(&cart, contents).await?;
         for option in &options {
-            let (path, body) =
-                (["carts", &cart.id, "shipping-methods"], json!({ "option_id": option.id }));
+            let path = ["carts", &cart.id, "shipping-methods"];
+            let body = json!({ "option_id": option.id });
             cart = self.api.post::<Reply>(Path::Store(&path), FIELDS, &body).await?.cart;
         }
         let cost = cart.shipping_methods.iter().map(|method| method.amount).sum();
@@ -120,21 +131,21 @@ impl Medusa {
         let id = options.first().map_or(ARRANGED_ID, |option| &option.id);
         let method =
             DeliveryMethod::new(id, &names, Money::from_major(cost, cart.currency_code).ok());
-        Ok((cart, DeliveryMethod { pickup: place.is_none(), ..method }))
+        Ok((cart, DeliveryMethod { pickup: contents.destination.is_none(), ..method }))
     }
 
     /// One option for each shipping profile of the goods: the chosen one, or else the cheapest.
     async fn shipping_for(
         &self,
         cart: &Cart,
-        request: &QuoteRequest,
+        contents: Contents<'_>,
     ) -> Result<Vec<ShippingOption>, CartError> {
         let is_shipped = |line: &&QuoteLine| {
             cart.items
                 .iter()
                 .any(|it| it.variant_id == line.variant_source_id && it.requires_shipping)
         };
-        let shipped = request.lines.iter().filter(is_shipped);
+        let shipped = contents.lines.iter().filter(is_shipped);
         let mut query = Vec::from_iter(shipped.map(|line| ("id[]", &*line.product_source_id)));
         if query.is_empty() {
             return Ok(Vec::new());
@@ -149,9 +160,9 @@ impl Medusa {
         let mut options = offered.shipping_options;
         options.retain(|option| profiles.contains(&&*option.shipping_profile_id));
         let names = options.iter().filter_map(|option| record_text(&option.name)).collect();
-        let is_wanted = |option: &ShippingOption| request.delivery.as_ref() == Some(&option.id);
+        let is_wanted = |option: &ShippingOption| contents.shipping_option == Some(&option.id);
         options.retain(|it| {
-            is_wanted(it) || is_pickup(&it.service_zone) == request.destination.is_none()
+            is_wanted(it) || is_pickup(&it.service_zone) == contents.destination.is_none()
         });
         options
             .sort_by_key(|it| (!is_wanted(it), it.amount.unwrap_or(Decimal::MAX), it.id.clone()));
@@ -160,7 +171,7 @@ impl Medusa {
             profiles.retain(|profile| *profile != option.shipping_profile_id);
             profiles.len() < open
         });
-        let has_wanted = request.delivery.is_none() || options.iter().any(is_wanted);
+        let has_wanted = contents.shipping_option.is_none() || options.iter().any(is_wanted);
         if options.is_empty() || !profiles.is_empty() || !has_wanted {
             return Err(QuoteError::Delivery(names).into());
         }
@@ -176,21 +187,24 @@ impl Medusa {
         let money = |amount| Money::from_major(amount, cart.currency_code);
         let mut lines = request.lines.clone();
         for item in &cart.items {
-            let line = lines.iter_mut().find(|line| line.variant_source_id == item.variant_id);
-            line.into_iter()
-                .try_for_each(|line| money(item.unit_price).map(|it| line.price = it))?;
+            if let Some(line) =
+                lines.iter_mut().find(|line| line.variant_source_id == item.variant_id)
+            {
+                line.price = money(item.unit_price)?;
+            }
         }
-        let (subtotal, total) = (QuoteLine::sum(&lines, cart.currency_code)?, cart.total()?);
+        let subtotal = QuoteLine::sum(&lines, cart.currency_code)?;
+        let total = cart.total()?;
         let included = cart.items.iter().all(|item| item.is_tax_inclusive);
         let tax = money(cart.tax_total)?.non_zero().map(|amount| TaxCharge { amount, included });
         let added =
             delivery.price.into_iter().chain(tax.filter(|_| !included).map(|tax| tax.amount));
         let undiscounted = Money::sum(added.chain([subtotal]), cart.currency_code)?;
-        Ok(StoreQuote {
+        StoreQuote::try_from(OrderTotals {
             store: self.store.clone(),
             lines,
             payment: request.payment.clone(),
-            subtotal,
+            delivery_adjustments: Vec::new(),
             delivery_cost: delivery.price,
             delivery,
             discount: undiscounted.minus(total).ok().filter(|_| !cart.discount_total.is_zero()),
@@ -202,10 +216,15 @@ impl Medusa {
 
 /// The cart has no name, e-mail or street, so a preview makes no customer and gets no reminder.
 #[async_trait]
-impl LiveQuotes for Medusa {
+impl Pricer for Medusa {
     async fn quote(&self, request: &QuoteRequest) -> Result<StoreQuote, QuoteError> {
+        let contents = Contents {
+            lines: &request.lines,
+            destination: request.destination.as_ref(),
+            shipping_option: request.is_delivery_chosen.then_some(&request.delivery.id),
+        };
         let (cart, delivery) =
-            self.fill_cart(request, json!({})).await.map_err(|error| match error {
+            self.fill_cart(contents, json!({})).await.map_err(|error| match error {
                 CartError::Api(error) => error.into(),
                 CartError::Terms(error) => error,
             })?;

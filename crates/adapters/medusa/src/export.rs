@@ -7,13 +7,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use shopwright_domain::{
     ARRANGED_ID, Email, Phone, StoreOrder,
-    ports::{Export, ExportError, OrderSink, QuoteRequest},
+    ports::{Export, ExportError, OrderSink},
 };
 
 use crate::{
     Medusa,
     api::{ApiError, Path},
-    cart::Cart,
+    cart::{Cart, Contents},
 };
 
 /// The key of an order's metadata that holds its export's key.
@@ -47,7 +47,7 @@ impl OrderSink for Medusa {
     async fn send(&self, export: Export<'_>) -> Result<Option<StoreOrder>, ExportError> {
         let mut earlier = None;
         if let Some(checkpoint) = &export.checkpoint {
-            let settled = export.ensure_settled(&checkpoint.step, Timestamp::now());
+            let settled = export.ensure_settled(&checkpoint.step);
             if let Some(order) = self.find(&export, settled.clone()).await? {
                 return Ok(Some(order));
             }
@@ -122,7 +122,8 @@ impl Medusa {
     }
 
     async fn new_cart(&self, export: &Export<'_>) -> Result<Cart, ExportError> {
-        let (order, recipient) = (export.order, &export.order.recipient);
+        let order = export.order;
+        let recipient = &order.recipient;
         let name = recipient.name.reveal();
         let (first_name, last_name) = name.rsplit_once(' ').unwrap_or((name, ""));
         let destination = recipient.destination.clone().filter(|_| !order.purchase.delivery.pickup);
@@ -132,7 +133,7 @@ impl Medusa {
                 "first_name": first_name,
                 "last_name": last_name,
                 "phone": recipient.phone.as_ref().map(Phone::reveal),
-                "address_1": destination.as_ref().map(|place| place.address.reveal()),
+                "address_1": destination.as_ref().map(|it| it.address.reveal()),
             },
             "metadata": {
                 EXPORT_KEY: export.key,
@@ -142,13 +143,13 @@ impl Medusa {
                 "note": order.note,
             },
         });
-        let request = QuoteRequest {
-            lines: order.purchase.lines.clone(),
-            destination,
-            delivery: Some(order.purchase.delivery.id.clone()).filter(|id| id != ARRANGED_ID),
-            payment: order.purchase.payment.clone(),
+        let contents = Contents {
+            lines: &order.purchase.lines,
+            destination: destination.as_ref(),
+            shipping_option: Some(order.purchase.delivery.id.as_str())
+                .filter(|id| *id != ARRANGED_ID),
         };
-        Ok(self.fill_cart(&request, body).await?.0)
+        Ok(self.fill_cart(contents, body).await?.0)
     }
 
     /// Both steps may be repeated.

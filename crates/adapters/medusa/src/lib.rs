@@ -7,6 +7,7 @@ mod api;
 mod cart;
 mod catalog;
 mod checkup;
+mod config;
 mod export;
 mod lookups;
 mod order;
@@ -25,9 +26,7 @@ use shopwright_http::HttpSettings;
 use url::Url;
 
 use self::api::Api;
-
-/// The names under which `routes` may replace a path: the two APIs' prefixes, and the product list.
-pub const ROUTES: [&str; 3] = ["store", "admin", "products"];
+pub use self::config::PLATFORM;
 
 /// How to reach a Medusa store, and which part of it to sell.
 #[derive(Debug, Clone)]
@@ -74,7 +73,7 @@ impl Medusa {
         ConnectedStore {
             changes: Some(self.clone()),
             live: Some(self.clone()),
-            quotes: Some(self.clone()),
+            pricer: self.clone(),
             sink: Some(self.clone()),
             reader: Some(self.clone()),
             lookups: Some(self.clone()),

@@ -86,10 +86,13 @@ impl Webhook {
                 request.with(Auth::header(name, value).map_err(|e| ExportError::Stuck(e.into()))?);
         }
         self.client.send(&request).await.map_err(|error| match &error.cause {
-            Cause::Status { status, .. } => {
-                let is_final = matches!(status.as_u16(), 400 | 410 | 422);
-                let kind = if is_final { ExportError::Stuck } else { ExportError::Later };
-                kind(format!("the webhook answered {status}"))
+            Cause::Status { status, retry_after, .. } => {
+                let cause = format!("the webhook answered {status}");
+                match (status.as_u16(), retry_after) {
+                    (400 | 410 | 422, _) => ExportError::Stuck(cause),
+                    (_, Some(wait)) => ExportError::NotBefore(cause, *wait),
+                    (_, None) => ExportError::Later(cause),
+                }
             }
             _ => ExportError::Later(format!("the webhook at {error}")),
         })

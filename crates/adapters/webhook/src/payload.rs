@@ -17,13 +17,13 @@ pub(crate) fn order(order: &Order) -> Value {
         })
     };
     let address =
-        recipient.destination.as_ref().filter(|_| !purchase.delivery.pickup).map(|place| {
+        recipient.destination.as_ref().filter(|_| !purchase.delivery.pickup).map(|destination| {
             json!({
-                "address": place.address.reveal(),
-                "city": place.city,
-                "region": place.region,
-                "postalCode": place.postal_code,
-                "country": place.country,
+                "address": destination.address.reveal(),
+                "city": destination.city,
+                "region": destination.region,
+                "postalCode": destination.postal_code,
+                "country": destination.country,
             })
         });
     json!({

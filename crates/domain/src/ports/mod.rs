@@ -2,6 +2,7 @@
 //! platform has.
 
 mod catalog;
+mod clock;
 mod embedding;
 mod orders;
 mod staff;
@@ -12,14 +13,15 @@ use async_trait::async_trait;
 
 pub use self::{
     catalog::{CatalogChanges, CatalogSource, CatalogStream, LiveOffers, paged},
+    clock::{Clock, ManualClock, after},
     embedding::{EmbedError, Embedder},
     orders::{
-        Checkpoint, Export, ExportError, Journal, LiveQuotes, OrderDispatch, OrderReader,
-        OrderSink, QuoteError, QuoteRequest,
+        Checkpoint, Export, ExportError, Journal, OrderDispatch, OrderReader, OrderSink, Pricer,
+        QuoteError, QuoteRequest,
     },
     staff::{OrderLookups, OrderPages, RefundSink},
 };
-use crate::Store;
+use crate::{Fulfilment, ListPricer, Store};
 
 /// A store with the capabilities of its platform.
 #[derive(Clone)]
@@ -32,8 +34,8 @@ pub struct ConnectedStore {
     pub changes: Option<Arc<dyn CatalogChanges>>,
     /// How to ask for today's price and stock. Without it, the last sync's are sold.
     pub live: Option<Arc<dyn LiveOffers>>,
-    /// How to have it work out delivery and tax. Without it, they come from `store`.
-    pub quotes: Option<Arc<dyn LiveQuotes>>,
+    /// What works out its totals. By default, delivery and tax come from `store`.
+    pub pricer: Arc<dyn Pricer>,
     /// Where its orders go. Without it, they stay in Shopwright for the staff.
     pub sink: Option<Arc<dyn OrderSink>>,
     /// How to learn what became of an exported order.
@@ -54,7 +56,7 @@ impl ConnectedStore {
             catalog,
             changes: None,
             live: None,
-            quotes: None,
+            pricer: Arc::new(ListPricer),
             sink: None,
             reader: None,
             lookups: None,
@@ -62,12 +64,17 @@ impl ConnectedStore {
             checkup: None,
         }
     }
+
+    /// Who says what becomes of its orders.
+    pub fn fulfilment(&self) -> Fulfilment {
+        if self.reader.is_some() { Fulfilment::ByPlatform } else { Fulfilment::ByStaff }
+    }
 }
 
 /// Tests a connection, and changes nothing.
 #[async_trait]
 pub trait Checkup: Send + Sync {
-    /// What the owner should know, a line each; or what is wrong and how to mend it.
+    /// What the owner should know, a line each; or what is wrong and how to fix it.
     async fn check(&self, store: &Store) -> Result<Vec<String>, SourceError>;
 }
 

@@ -6,27 +6,34 @@ use async_trait::async_trait;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::SourceError;
+use super::{Clock, SourceError};
 use crate::{
-    Destination, Order, OrderNumber, OrderRecord, PaymentMethod, QuoteLine, StoreOrder, StoreQuote,
+    Currency, DeliveryMethod, Destination, MoneyError, Order, OrderNumber, OrderRecord,
+    PaymentMethod, QuoteLine, Store, StoreOrder, StoreQuote,
 };
 
-/// Has a store work out what an order would cost.
+/// Works out what an order would cost.
 #[async_trait]
-pub trait LiveQuotes: Send + Sync {
-    /// The store's own prices, delivery, discounts and tax for `request`.
+pub trait Pricer: Send + Sync {
+    /// The store's prices, delivery, discounts and tax for `request`.
     async fn quote(&self, request: &QuoteRequest) -> Result<StoreQuote, QuoteError>;
 }
 
 /// All that a store's total depends on.
 #[derive(Debug, Clone, PartialEq)]
 pub struct QuoteRequest {
+    /// The store's terms of sale.
+    pub store: Store,
+    /// The currency of the goods.
+    pub currency: Currency,
     /// The goods, at their list prices.
     pub lines: Vec<QuoteLine>,
     /// Where they go; `None` if they are collected.
     pub destination: Option<Destination>,
-    /// The id of the delivery method that the shopper chose, if they chose.
-    pub delivery: Option<String>,
+    /// How they travel.
+    pub delivery: DeliveryMethod,
+    /// The shopper chose `delivery`. If not it is the store's first, and a pricer may pick another.
+    pub is_delivery_chosen: bool,
     /// How they are paid.
     pub payment: PaymentMethod,
 }
@@ -46,6 +53,9 @@ pub enum QuoteError {
     /// It cannot deliver these goods there in that way. Holds the ways in which it can.
     #[error("the delivery method is not one of {0:?}")]
     Delivery(Vec<String>),
+    /// The total is too large.
+    #[error(transparent)]
+    Amount(#[from] MoneyError),
     /// It could not be asked.
     #[error(transparent)]
     Source(#[from] SourceError),
@@ -74,15 +84,20 @@ pub struct Export<'a> {
     pub journal: &'a dyn Journal,
     /// How long the store may go on with a request whose reply was lost.
     pub settling_time: Duration,
+    /// What tells the time.
+    pub clock: &'a dyn Clock,
 }
 
 impl Export<'_> {
     /// Fails while `step`, begun by an earlier attempt, may still be running at the store. Until
     /// then, finding no trace of it proves nothing.
-    pub fn ensure_settled(&self, step: &str, now: Timestamp) -> Result<(), ExportError> {
+    pub fn ensure_settled(&self, step: &str) -> Result<(), ExportError> {
         let begun = self.checkpoint.as_ref().filter(|checkpoint| checkpoint.step == step);
         let until = begun.and_then(|begun| begun.at.checked_add(self.settling_time).ok());
-        until.filter(|until| now < *until).map_or(Ok(()), |at| Err(ExportError::Unsettled(at)))
+        match until {
+            Some(until) if self.clock.now() < until => Err(ExportError::Unsettled(until)),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -108,6 +123,9 @@ pub enum ExportError {
     /// Another attempt may well succeed.
     #[error("{0}")]
     Later(String),
+    /// The store has asked to be left alone for this long.
+    #[error("{0}")]
+    NotBefore(String, Duration),
     /// The store may still be working on an earlier attempt, until this time.
     #[error("a reply was lost; the store has until {0:.0} to finish that request")]
     Unsettled(Timestamp),
@@ -134,5 +152,5 @@ pub trait OrderReader: Send + Sync {
 #[async_trait]
 pub trait OrderDispatch: Send + Sync {
     /// Exports `order` if it waits for that, or else asks its store what has become of it.
-    async fn attend(&self, order: OrderNumber);
+    async fn advance(&self, order: OrderNumber);
 }

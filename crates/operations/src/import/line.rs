@@ -6,8 +6,8 @@ use jiff::Timestamp;
 use rust_decimal::Decimal;
 use serde_json::{Map, Value};
 use shopwright_domain::{
-    CarrierStatus, Currency, Money, OrderRecord, Payment, PaymentStatus, SoldItem, StoreOrder,
-    StoreRefund, record_text, text,
+    CarrierStatus, Currency, Money, OrderRecord, OrderStatus, Payment, PaymentStatus, SoldItem,
+    StoreOrder, StoreRefund, record_text, text,
 };
 
 use crate::{Edge, StaffStore};
@@ -15,6 +15,24 @@ use crate::{Edge, StaffStore};
 const MAX_ID_CHARS: usize = 100;
 const MAX_ITEMS: usize = 1_000;
 const REQUIRED: [&str; 5] = ["status", "created", "currency", "items", "total"];
+
+/// What a line may say about an order, beside its `id` and `store`.
+const FACTS: [&str; 14] = [
+    "status",
+    "created",
+    "currency",
+    "items",
+    "total",
+    "email",
+    "customer",
+    "notes",
+    "riskScore",
+    "carrier",
+    "tracking",
+    "carrierStatus",
+    "payment",
+    "counted",
+];
 
 pub(super) struct Line {
     pub(super) id: String,
@@ -51,6 +69,7 @@ impl Fields {
             Some(Value::Null) => return Ok(None),
             Some(Value::String(text)) => text.trim().into(),
             Some(Value::Number(number)) => number.to_string().into(),
+            Some(Value::Bool(flag)) if name == "counted" => flag.to_string().into(),
             Some(_) => return Err(format!("`{name}` must be {what}")),
         };
         if text.is_empty() {
@@ -114,7 +133,31 @@ impl Line {
         let id = fields.get("id", None, "a number or short text", |id| {
             Some(id).filter(is_id).map(String::from)
         })?;
-        Ok(Self { id: needed(id, "id")?, store: fields.label("store", None)?, fields })
+        let line = Self { id: needed(id, "id")?, store: fields.label("store", None)?, fields };
+        match line.unknown_keys() {
+            unknown
+                if unknown.is_empty()
+                    || FACTS.iter().any(|name| line.fields.raw(name).is_some()) =>
+            {
+                Ok(line)
+            }
+            unknown => {
+                Err(format!("{unknown:?} cannot be imported; the keys are {}", FACTS.join(", ")))
+            }
+        }
+    }
+
+    pub(super) fn unknown_keys(&self) -> Vec<String> {
+        let is_known = |key: &&String| {
+            FACTS.iter().chain(&["id", "store"]).any(|name| name.eq_ignore_ascii_case(key))
+        };
+        self.fields
+            .0
+            .keys()
+            .filter(|key| !is_known(key))
+            .take(20)
+            .map(|key| text::line(key, 40))
+            .collect()
     }
 
     pub(super) fn applied_to(
@@ -137,7 +180,8 @@ impl Line {
             in_store: Some(StoreOrder { id: self.id.clone(), number: self.id.clone() }),
             ..OrderRecord::new(store.id().clone(), Timestamp::UNIX_EPOCH, Money::zero(currency))
         });
-        let (old, customer) = (order.clone(), &mut order.customer);
+        let old = order.clone();
+        let customer = &mut order.customer;
         customer.email = fields.parsed("email", customer.email.take(), "an e-mail address")?;
         customer.name = fields.get("customer", customer.name.take(), "a name", |name| {
             record_text(name)?.parse().ok()
@@ -175,6 +219,12 @@ impl Line {
         order.notes = fields.get("notes", old.notes, "text", OrderRecord::note)?;
         order.risk_score =
             fields.get("riskScore", old.risk_score, "a number from 0 to 100", OrderRecord::risk)?;
+        let counted =
+            fields.get("counted", Some(old.is_counted_in_stock), "true or false", |it| {
+                it.to_lowercase().parse().ok()
+            })?;
+        order.is_counted_in_stock =
+            counted.unwrap_or(false) && order.status != OrderStatus::Cancelled;
         order.shipment.carrier = fields.label("carrier", old.shipment.carrier)?;
         order.shipment.tracking = fields.label("tracking", old.shipment.tracking)?;
         // What the carrier said before the order moved on is no longer known to hold.
@@ -220,19 +270,20 @@ fn items(items: &Value, currency: Currency) -> Result<Vec<SoldItem>, String> {
     items
         .iter()
         .zip(1..)
-        .map(|(it, place)| item(it).map_err(|cause: String| format!("item {place}: {cause}")))
+        .map(|(it, number)| item(it).map_err(|cause: String| format!("item {number}: {cause}")))
         .collect()
 }
 
 /// A refund that is known stays known, whatever a later line says.
 fn payment(payment: &Value, old: Payment, total: Money) -> Result<Payment, String> {
-    let (fields, currency) = (Fields::of(payment.clone(), "it")?, total.currency());
+    let fields = Fields::of(payment.clone(), "it")?;
+    let currency = total.currency();
     let status =
         needed(fields.state("status", old.status, "paid, pending or refunded")?, "status")?;
-    let (amount, back) =
-        (fields.money("amount", None, currency)?, fields.money("refunded", None, currency)?);
-    let (paid, nothing) =
-        (old.captured.and_then(Money::non_zero).unwrap_or(total), Money::zero(currency));
+    let amount = fields.money("amount", None, currency)?;
+    let back = fields.money("refunded", None, currency)?;
+    let paid = old.captured.and_then(Money::non_zero).unwrap_or(total);
+    let nothing = Money::zero(currency);
     let (captured, told) = match (status, back) {
         (PaymentStatus::Refunded, None) => {
             (amount.unwrap_or(paid).at_least(paid), amount.unwrap_or(paid))

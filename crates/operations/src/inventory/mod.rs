@@ -4,7 +4,7 @@ mod matching;
 
 use futures_util::{TryStreamExt, future::try_join_all};
 use jiff::Timestamp;
-use shopwright_domain::{Attributes, CatalogEntry, Product, Stock, StoreId, Variant, VariantId};
+use shopwright_domain::{Attributes, CatalogEntry, Product, Stock, StoreId, Variant};
 use shopwright_storage::{EncodedProduct, Sieve, StockCount};
 
 use self::matching::Sought;
@@ -59,7 +59,8 @@ impl Desk {
         query: &str,
         store: Option<&str>,
     ) -> Result<Answer<Vec<StockLevel>>, OpsError> {
-        let (stores, sought) = (self.stores_named(store)?, &Sought::new(query));
+        let stores = self.stores_named(store)?;
+        let sought = &Sought::new(query);
         let shelves =
             try_join_all(Vec::from_iter(stores.iter().map(|store| self.shelf_for(store, sought))))
                 .await?;
@@ -109,7 +110,9 @@ impl Desk {
         store: &StaffStore,
         sought: &Sought,
     ) -> Result<Answer<Option<Shelf>>, OpsError> {
-        let (own, sieve, asked_at) = (sought.clone(), sought.sieve(), Timestamp::now());
+        let asked_at = self.database.now();
+        let sieve = sought.sieve();
+        let own = sought.clone();
         let fits = move |product: &Product| own.best_in(product) > 0;
         let Some(live) = &store.live else { return self.whole_shelf(store, &sieve, fits).await };
         let mut synced = self.synced_shelf(store, &sieve, fits.clone()).await?;
@@ -138,7 +141,7 @@ impl Desk {
             }
             Err(cause) => synced
                 .gaps
-                .push(format!("{} Its stock is from the last sync.", store.silence(&cause))),
+                .push(format!("{} Its stock is from the last sync.", store.no_answer(&cause))),
         }
         Ok(synced)
     }
@@ -153,7 +156,8 @@ impl Desk {
         let Some(catalog) = &store.catalog else {
             return self.synced_shelf(store, sieve, keep).await;
         };
-        let (as_of, mut products) = (Timestamp::now(), Vec::new());
+        let as_of = self.database.now();
+        let mut products = Vec::new();
         let reading = async {
             let mut entries = catalog.read().await?;
             while let Some(entry) = entries.try_next().await? {
@@ -172,7 +176,7 @@ impl Desk {
         };
         let mut synced = self.synced_shelf(store, sieve, keep).await?;
         let instead = if synced.value.is_some() { " Its stock is from the last sync." } else { "" };
-        synced.gaps.insert(0, format!("{}{instead}", store.silence(&cause)));
+        synced.gaps.insert(0, format!("{}{instead}", store.no_answer(&cause)));
         Ok(synced)
     }
 
@@ -237,7 +241,7 @@ impl Desk {
                         .map(|it| (product, it, it.stock_id(product.id()))),
                 );
             }
-            let ids: Vec<VariantId> = kept.iter().map(|(.., id)| *id).collect();
+            let ids = Vec::from_iter(products.iter().map(Product::id));
             let reserved = self.database.connect().await?.reserved(&ids, count).await?;
             levels.extend(kept.into_iter().map(|(product, variant, id)| StockLevel {
                 store: product.store.clone(),

@@ -3,7 +3,10 @@
 use shopwright_domain::{Escalation, EscalationStatus, Money, OrderRecord, Refund};
 use shopwright_storage::Transaction;
 
-use super::{Refunds, ledger::Ledger};
+use super::{
+    Refunds,
+    ledger::{Ledger, NewRefund},
+};
 use crate::{Code, OpsError, error::quoted};
 
 impl Refunds {
@@ -12,17 +15,16 @@ impl Refunds {
     pub async fn approve(&self, id: &str, actor: &str) -> Result<Refund, OpsError> {
         let escalation = self.escalation(id).await?;
         let order = self.fresh_order(&escalation.order_id, Some(escalation.store.as_str())).await?;
-        let mut transaction = self.storage.begin().await?;
-        let approving = async {
-            let (ledger, escalation) = self.locked(&mut transaction, order, escalation).await?;
+        let approving = self.storage.transaction(async |transaction| {
+            let (ledger, escalation) = self.locked(transaction, order, escalation).await?;
             if let Some(refund) =
                 ledger.standing().find(|it| it.escalation.as_ref() == Some(&escalation.id))
             {
                 return Ok(refund.clone());
             }
             ensure_open(&escalation)?;
-            let (amount, nothing) = (escalation.amount, Money::zero(escalation.amount.currency()));
-            let captured = ledger.order.payment.captured.unwrap_or(nothing);
+            let amount = escalation.amount;
+            let captured = ledger.order.payment.captured.unwrap_or(Money::zero(amount.currency()));
             if !captured.minus(ledger.refunded).is_ok_and(|left| left >= amount) {
                 return Err(Code::RefundRefused.because(format!(
                     "{amount} is more than is left: {captured} is known to be captured, and {} is refunded. \
@@ -41,12 +43,16 @@ impl Refunds {
                      it is still due, ask for the refund again and then approve it."
  )));
             }
-            let reason = escalation.reason.clone();
-            let closed = Some((escalation, EscalationStatus::Approved));
-            ledger.add_refund(self, &mut transaction, amount, [&reason, actor], closed).await
-        };
-        let refund = approving.await;
-        self.pay(transaction.finish(refund).await?).await
+            let refund = NewRefund {
+                amount,
+                reason: escalation.reason.clone(),
+                actor,
+                request_key: escalation.request_key.clone(),
+                escalation: Some((escalation, EscalationStatus::Approved)),
+            };
+            ledger.add_refund(self, transaction, refund).await
+        });
+        self.pay(approving.await?).await
     }
 
     /// Closes the escalation `id`. The same wish is then answered with the rejection.
@@ -58,16 +64,14 @@ impl Refunds {
             .await?
             .value
             .record;
-        let mut transaction = self.storage.begin().await?;
-        let rejecting = async {
-            let (ledger, escalation) = self.locked(&mut transaction, order, escalation).await?;
+        let rejecting = self.storage.transaction(async |transaction| {
+            let (ledger, escalation) = self.locked(transaction, order, escalation).await?;
             ensure_open(&escalation)?;
             let decided = Some((actor.into(), ledger.now));
             let rejected = Escalation { status: EscalationStatus::Rejected, decided, ..escalation };
-            ledger.put_escalation(&mut transaction, &rejected, actor).await.map(|()| rejected)
-        };
-        let rejected = rejecting.await;
-        transaction.finish(rejected).await
+            ledger.put_escalation(transaction, &rejected, actor).await.map(|()| rejected)
+        });
+        rejecting.await
     }
 
     async fn escalation(&self, typed: &str) -> Result<Escalation, OpsError> {
@@ -85,8 +89,14 @@ impl Refunds {
         order: OrderRecord,
         escalation: Escalation,
     ) -> Result<(Ledger, Escalation), OpsError> {
-        transaction.lock_stock().await?;
-        let ledger = Ledger::read(transaction, self.desk.store(&escalation.store)?, order).await?;
+        transaction.lock_orders_and_stock().await?;
+        let ledger = Ledger::read(
+            transaction,
+            self.desk.store(&escalation.store)?,
+            order,
+            self.storage.now(),
+        )
+        .await?;
         let escalation = transaction.escalation(&escalation.id).await?.unwrap_or(escalation);
         Ok((ledger, escalation))
     }

@@ -11,7 +11,8 @@ use crate::{Edge, StaffStore};
 
 /// What has been refunded of `order`, or is being: by its store's account, and by `own`.
 pub(crate) fn refunded(order: &OrderRecord, own: &[Refund]) -> Result<Money, MoneyError> {
-    let (currency, told) = (order.total.currency(), &order.payment.refunds);
+    let currency = order.total.currency();
+    let told = &order.payment.refunds;
     let own = || own.iter().filter(|refund| refund.state != RefundState::Failed);
     let is_told = |refund: &Refund| told.iter().any(|it| it.key.as_ref() == Some(&refund.id));
     let paying =
@@ -36,16 +37,23 @@ pub(super) fn customer_key(order: &OrderRecord) -> Option<i64> {
     key.map(|key| xxh3_64(key.as_bytes()).cast_signed())
 }
 
+/// What is asked for, and what has been refunded of the order so far.
+pub(super) struct Amounts {
+    pub(super) amount: Money,
+    pub(super) refunded: Money,
+}
+
 impl StaffStore {
     /// The rules that a refund of `amount` fails.
     pub(super) async fn judge(
         &self,
         connection: &mut Connection,
         order: &OrderRecord,
-        [amount, refunded]: [Money; 2],
+        Amounts { amount, refunded }: Amounts,
         now: Timestamp,
     ) -> Result<Vec<FailedRule>, StorageError> {
-        let (zone, customer) = (&self.store.time_zone, customer_key(order));
+        let zone = &self.store.time_zone;
+        let customer = customer_key(order);
         let today = connection
             .automatic_refunds(Edge::Day(zone.to_datetime(now).date()).start(zone))
             .await?;
@@ -79,7 +87,13 @@ impl StaffStore {
         };
         let failed = self.policy.judge(facts, now, &self.store.time_zone);
         if failed.is_empty() {
-            self.judge(&mut database.connect().await?, order, [order.total, refunded], now).await
+            self.judge(
+                &mut database.connect().await?,
+                order,
+                Amounts { amount: order.total, refunded },
+                now,
+            )
+            .await
         } else {
             Ok(failed)
         }

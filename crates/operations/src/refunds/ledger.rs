@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use shopwright_domain::{Escalation, EscalationStatus, Money, OrderRecord, Refund, RefundState};
 use shopwright_storage::{AuditEntry, Connection, Transaction};
 
-use super::{Refunds, facts::customer_key, refunded};
+use super::{Refunds, facts::customer_key, payout::job_for, refunded};
 use crate::{OpsError, StaffStore};
 
 pub(super) struct Ledger {
@@ -14,6 +14,16 @@ pub(super) struct Ledger {
     pub(super) escalations: Vec<Escalation>,
     pub(super) refunded: Money,
     pub(super) now: Timestamp,
+}
+
+/// A refund that is to be recorded.
+pub(super) struct NewRefund<'a> {
+    pub(super) amount: Money,
+    pub(super) reason: String,
+    pub(super) actor: &'a str,
+    pub(super) request_key: Option<String>,
+    /// The escalation that it closes, and as what.
+    pub(super) escalation: Option<(Escalation, EscalationStatus)>,
 }
 
 pub(super) fn new_id(prefix: &str) -> String {
@@ -26,6 +36,7 @@ impl Ledger {
         connection: &mut Connection,
         store: &StaffStore,
         mut order: OrderRecord,
+        now: Timestamp,
     ) -> Result<Self, OpsError> {
         let id = order.id();
         if store.lookups.is_none() {
@@ -35,13 +46,7 @@ impl Ledger {
         }
         let refunds = connection.refunds_of(&order.store, &id).await?;
         let escalations = connection.escalations_of(&order.store, &id).await?;
-        Ok(Self {
-            refunded: refunded(&order, &refunds)?,
-            order,
-            refunds,
-            escalations,
-            now: Timestamp::now(),
-        })
+        Ok(Self { refunded: refunded(&order, &refunds)?, order, refunds, escalations, now })
     }
 
     /// Those whose money has moved, or may.
@@ -58,19 +63,17 @@ impl Ledger {
 
     fn snapshot(&self, refunded: Money, escalation: Option<EscalationStatus>) -> Value {
         let mut snapshot = AuditEntry::snapshot(&self.order);
-        (snapshot["refunded"], snapshot["escalation"]) =
-            (json!(refunded.to_f64()), json!(escalation));
+        snapshot["refunded"] = json!(refunded.to_f64());
+        snapshot["escalation"] = json!(escalation);
         snapshot
     }
 
-    /// Records the intent to refund `amount`, which closes `escalation` as `status`.
+    /// Records the intent to refund, with the job that takes it to the store.
     pub(super) async fn add_refund(
         &self,
         refunds: &Refunds,
         transaction: &mut Transaction,
-        amount: Money,
-        [reason, actor]: [&str; 2],
-        escalation: Option<(Escalation, EscalationStatus)>,
+        NewRefund { amount, reason, actor, request_key, escalation }: NewRefund<'_>,
     ) -> Result<Refund, OpsError> {
         let approved =
             escalation.as_ref().filter(|(_, status)| *status == EscalationStatus::Approved);
@@ -86,19 +89,23 @@ impl Ledger {
             in_store: self.order.in_store.clone(),
             amount,
             reported_before: self.order.payment.refunded(amount.currency())?,
-            reason: reason.into(),
+            reason: reason.clone(),
             actor: actor.into(),
             made_at: self.now,
             escalation: approved.map(|(escalation, _)| escalation.id.clone()),
+            request_key,
             state,
             failure: None,
         };
         transaction.save_refund(&refund, customer_key(&self.order)).await?;
+        if state.is_under_way() {
+            transaction.schedule(&job_for(&refund), self.now).await?;
+        }
         let mut after = self
             .snapshot(self.refunded.plus(amount)?, escalation.as_ref().map(|(_, status)| *status));
         after["refundId"] = json!(refund.id);
         let entry = AuditEntry {
-            reason: Some(reason.into()),
+            reason: Some(reason),
             before: Some(
                 self.snapshot(self.refunded, escalation.as_ref().map(|(it, _)| it.status)),
             ),

@@ -10,11 +10,14 @@ use std::{collections::HashMap, sync::Arc};
 
 use rust_decimal::Decimal;
 use shopwright_domain::{
-    Escalation, FailedRule, Money, OrderRecord, Refund, StoreId, ports::RefundSink,
+    Escalation, ExportPlan, FailedRule, JobKind, Money, OrderRecord, Refund, StoreId,
+    ports::RefundSink,
 };
+use shopwright_jobs::{Queue, Runner};
 use shopwright_storage::Storage;
 
 pub(crate) use self::facts::{refunded, total_with};
+use self::payout::PayoutWorker;
 use crate::Desk;
 
 /// What can refund the orders of a [`Desk`]'s stores.
@@ -23,12 +26,31 @@ pub struct Refunds {
     desk: Desk,
     storage: Storage,
     sinks: Arc<HashMap<StoreId, Arc<dyn RefundSink>>>,
+    runner: Runner,
+}
+
+/// Where one store's refunds go.
+pub struct Payer {
+    /// The store.
+    pub store: StoreId,
+    /// What takes them there.
+    pub sink: Arc<dyn RefundSink>,
+    /// How patiently. A refund is never given up.
+    pub plan: ExportPlan,
 }
 
 impl Refunds {
-    /// A store without one of `sinks` learns of its refunds from its staff's questions alone.
-    pub fn new(desk: Desk, storage: Storage, sinks: HashMap<StoreId, Arc<dyn RefundSink>>) -> Self {
-        Self { desk, storage, sinks: Arc::new(sinks) }
+    /// A store without one of `payers` learns of its refunds from its staff's questions alone.
+    pub fn new(desk: Desk, storage: Storage, payers: Vec<Payer>) -> Self {
+        let sinks = payers.iter().map(|it| (it.store.clone(), Arc::clone(&it.sink))).collect();
+        let queue = |Payer { store, sink, plan }| Queue {
+            store,
+            kind: JobKind::Payout,
+            plan,
+            worker: Arc::new(PayoutWorker(sink)),
+        };
+        let runner = Runner::new(storage.clone(), payers.into_iter().map(queue).collect());
+        Self { desk, storage, sinks: Arc::new(sinks), runner }
     }
 }
 
@@ -43,6 +65,8 @@ pub struct RefundRequest<'a> {
     pub amount: Option<Decimal>,
     /// Why.
     pub reason: &'a str,
+    /// Tells this wish from another for the same amount. Without one, that is a repeat.
+    pub idempotency_key: Option<&'a str>,
     /// Who asks.
     pub actor: &'a str,
 }

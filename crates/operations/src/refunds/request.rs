@@ -5,7 +5,8 @@ use shopwright_storage::{Connection, Transaction};
 
 use super::{
     Claim, RefundOutcome, RefundRequest, Refunds, Verdict,
-    ledger::{Ledger, new_id},
+    facts::Amounts,
+    ledger::{Ledger, NewRefund, new_id},
 };
 use crate::{Answer, Code, OpsError, desk::unavailable};
 
@@ -15,19 +16,20 @@ impl Refunds {
     /// What [`Self::request`] would do. Nothing is written.
     pub async fn preview(&self, request: &RefundRequest<'_>) -> Result<(Claim, Verdict), OpsError> {
         let claim = self.claim(request).await?;
-        let (_, verdict) = self.verdict(&mut self.storage.connect().await?, &claim).await?;
+        let (_, verdict) = self
+            .verdict(&mut self.storage.connect().await?, &claim, request.idempotency_key)
+            .await?;
         Ok((claim, verdict))
     }
 
-    /// Refunds or escalates. A repeat, of the same order and amount, gets the first outcome.
+    /// Refunds or escalates. A repeat, of the same key or else the same amount, gets the first outcome.
     pub async fn request(
         &self,
         request: &RefundRequest<'_>,
     ) -> Result<(Claim, RefundOutcome), OpsError> {
         let claim = self.claim(request).await?;
-        let mut transaction = self.storage.begin().await?;
-        let outcome = self.decide(&mut transaction, &claim, request).await;
-        let outcome = match transaction.finish(outcome).await? {
+        let deciding = self.storage.transaction(async |it| self.decide(it, &claim, request).await);
+        let outcome = match deciding.await? {
             RefundOutcome::Automatic(refund) => RefundOutcome::Automatic(self.pay(refund).await?),
             RefundOutcome::Escalated(it, Some(refund)) => {
                 RefundOutcome::Escalated(it, Some(self.pay(refund).await?))
@@ -49,8 +51,8 @@ impl Refunds {
 
     async fn claim(&self, request: &RefundRequest<'_>) -> Result<Claim, OpsError> {
         let order = self.fresh_order(request.order, request.store).await?;
-        let (major, currency) =
-            (request.amount.unwrap_or(order.total.major()), order.total.currency());
+        let major = request.amount.unwrap_or(order.total.major());
+        let currency = order.total.currency();
         let amount = Money::exact(major, currency).and_then(Money::non_zero);
         let amount = amount.ok_or_else(|| {
             let decimals = currency.decimals();
@@ -65,13 +67,20 @@ impl Refunds {
         &self,
         connection: &mut Connection,
         claim: &Claim,
+        key: Option<&str>,
     ) -> Result<(Ledger, Verdict), OpsError> {
         let store = self.desk.store(&claim.order.store)?;
-        let ledger = Ledger::read(connection, store, claim.order.clone()).await?;
-        let verdict = match ledger.known_outcome(claim.amount) {
+        let ledger =
+            Ledger::read(connection, store, claim.order.clone(), self.storage.now()).await?;
+        let verdict = match ledger.known_outcome(claim.amount, key)? {
             Some(outcome) => Verdict::Known(Box::new(outcome)),
             None => match store
-                .judge(connection, &ledger.order, [claim.amount, ledger.refunded], ledger.now)
+                .judge(
+                    connection,
+                    &ledger.order,
+                    Amounts { amount: claim.amount, refunded: ledger.refunded },
+                    ledger.now,
+                )
                 .await?
             {
                 failed if failed.is_empty() => Verdict::Automatic,
@@ -87,20 +96,29 @@ impl Refunds {
         claim: &Claim,
         request: &RefundRequest<'_>,
     ) -> Result<RefundOutcome, OpsError> {
-        transaction.lock_stock().await?;
-        let (ledger, verdict) = self.verdict(transaction, claim).await?;
+        transaction.lock_orders_and_stock().await?;
+        let key = request.idempotency_key;
+        let (ledger, verdict) = self.verdict(transaction, claim, key).await?;
         let is_open = |it: &&Escalation| it.status == EscalationStatus::PendingApproval;
-        let open =
-            ledger.escalations.iter().filter(is_open).find(|it| it.amount == claim.amount).cloned();
+        let open = ledger
+            .escalations
+            .iter()
+            .filter(is_open)
+            .find(|it| it.amount == claim.amount && has_key(it.request_key.as_deref(), key))
+            .cloned();
         let reason = ledger.order.customer.redact(request.reason);
         let refunded_by_store = ledger.refunded_by_store()?;
         let escalation = match (verdict, open) {
             (Verdict::Known(outcome), _) => return Ok(*outcome),
             (Verdict::Automatic, open) => {
-                let closed = open.map(|open| (open, EscalationStatus::Superseded));
-                let refund = ledger
-                    .add_refund(self, transaction, claim.amount, [&reason, request.actor], closed)
-                    .await?;
+                let refund = NewRefund {
+                    amount: claim.amount,
+                    reason,
+                    actor: request.actor,
+                    request_key: key.map(String::from),
+                    escalation: open.map(|open| (open, EscalationStatus::Superseded)),
+                };
+                let refund = ledger.add_refund(self, transaction, refund).await?;
                 return Ok(RefundOutcome::Automatic(refund));
             }
             (Verdict::Escalate(failed), Some(open))
@@ -130,6 +148,7 @@ impl Refunds {
                 made_at: ledger.now,
                 failed,
                 refunded_by_store,
+                request_key: key.map(String::from),
                 status: EscalationStatus::PendingApproval,
                 decided: None,
             },
@@ -143,27 +162,51 @@ fn rules(failed: &[FailedRule]) -> impl Iterator<Item = shopwright_domain::Rule>
     failed.iter().map(|failed| failed.rule)
 }
 
+/// Whether what was asked for under `own` may be the wish with `key`.
+fn has_key(own: Option<&str>, key: Option<&str>) -> bool {
+    key.is_none() || own == key
+}
+
 impl Ledger {
     /// The outcome that needs no judging: that of a repeat, or of an order with nothing left.
-    fn known_outcome(&self, amount: Money) -> Option<RefundOutcome> {
+    fn known_outcome(
+        &self,
+        amount: Money,
+        key: Option<&str>,
+    ) -> Result<Option<RefundOutcome>, OpsError> {
+        let of_refunds = self.standing().map(|it| (&it.request_key, it.amount));
+        let mut earlier =
+            of_refunds.chain(self.escalations.iter().map(|it| (&it.request_key, it.amount)));
+        if let Some((_, other)) =
+            earlier.find(|(own, other)| key.is_some() && own.as_deref() == key && *other != amount)
+        {
+            return Err(Code::IdempotencyConflict.because(format!(
+                "This idempotencyKey was used for {other} of this order, so nothing was done. Use a new key for a new refund."
+            )));
+        }
+
         let escalation = |id: &String| self.escalations.iter().find(|it| it.id == *id).cloned();
-        if let Some(refund) = self.standing().find(|refund| refund.amount == amount).cloned() {
-            return Some(match refund.escalation.as_ref().and_then(escalation) {
+        if let Some(refund) = self
+            .standing()
+            .find(|it| it.amount == amount && has_key(it.request_key.as_deref(), key))
+            .cloned()
+        {
+            return Ok(Some(match refund.escalation.as_ref().and_then(escalation) {
                 Some(approved) => RefundOutcome::Escalated(approved, Some(refund)),
                 None => RefundOutcome::Automatic(refund),
-            });
+            }));
         }
         let payment = &self.order.payment;
         let paid = payment.captured.and_then(Money::non_zero).unwrap_or(self.order.total);
         if payment.status == Some(PaymentStatus::Refunded)
             || self.refunded.non_zero().is_some_and(|it| it >= paid)
         {
-            return Some(RefundOutcome::AlreadyRefunded(self.refunded));
+            return Ok(Some(RefundOutcome::AlreadyRefunded(self.refunded)));
         }
         let rejected = self
             .escalations
             .iter()
             .find(|it| it.amount == amount && it.status == EscalationStatus::Rejected);
-        rejected.map(|rejected| RefundOutcome::Escalated(rejected.clone(), None))
+        Ok(rejected.map(|rejected| RefundOutcome::Escalated(rejected.clone(), None)))
     }
 }

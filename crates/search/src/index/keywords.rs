@@ -3,6 +3,7 @@
 
 use std::{io, sync::Arc};
 
+use foldhash::HashMap;
 use smallvec::SmallVec;
 use tantivy::{
     InvertedIndexReader, ReloadPolicy,
@@ -17,8 +18,8 @@ use crate::{
     token::{self, Kind, Token},
 };
 
-/// The fast field with a document's place among the listings.
-pub(super) const PLACE: &str = "place";
+/// The fast field with a document's row among the listings.
+pub(super) const ROW: &str = "row";
 /// A longer value is no filter that anyone types.
 const MAX_FACT_BYTES: usize = 200;
 
@@ -105,7 +106,7 @@ pub(super) fn schema() -> Schema {
         let options = TextOptions::default().set_indexing_options(indexing.clone());
         schema.add_text_field(&format!("{field:?}"), options);
     }
-    schema.add_u64_field(PLACE, FAST);
+    schema.add_u64_field(ROW, FAST);
     schema.build()
 }
 
@@ -125,15 +126,31 @@ pub(crate) fn fact_term(name: &str, value: &str) -> Option<String> {
     short.then(|| format!("{}={}", token::key(name, ""), token::key(value, "_")))
 }
 
+/// A product's terms in each field, separated by spaces.
+#[derive(Default)]
+pub(super) struct Terms(pub(super) [String; Field::ALL.len()]);
+
+/// One term's occurrences in a row that was added after the segments were written.
+struct Added {
+    row: u32,
+    count: u32,
+    length_class: u8,
+}
+
 pub(crate) struct Keywords {
     segments: Vec<Segment>,
+    /// For each field, by term.
+    added: [HashMap<String, Vec<Added>>; Field::ALL.len()],
+    /// By row. It is only as long as it has to be.
+    removed: Vec<bool>,
+    removed_count: usize,
     /// For each field, what one occurrence weighs at each of tantivy's 256 length classes.
     occurrence_weights: Vec<[f32; 256]>,
 }
 
 struct Segment {
-    /// The place of its first document. One thread wrote them, so the rest follow in order.
-    first_place: u32,
+    /// The row of its first document. One thread wrote them, so the rest follow in order.
+    first_row: u32,
     fields: Vec<(Arc<InvertedIndexReader>, FieldNormReader)>,
 }
 
@@ -143,11 +160,11 @@ impl Keywords {
             index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?.searcher();
         let mut segments = Vec::new();
         for segment in searcher.segment_readers() {
-            let first_place = segment.fast_fields().u64(PLACE)?.min_value() as u32;
+            let first_row = segment.fast_fields().u64(ROW)?.min_value() as u32;
             let fields = Field::ALL.map(Field::in_schema).into_iter().map(|field| {
                 Ok((segment.inverted_index(field)?, segment.get_fieldnorms_reader(field)?))
             });
-            segments.push(Segment { first_place, fields: fields.collect::<tantivy::Result<_>>()? });
+            segments.push(Segment { first_row, fields: fields.collect::<tantivy::Result<_>>()? });
         }
         let weights = Field::ALL.map(|field| {
             let tokens = segments.iter().map(|s| s.fields[field as usize].0.total_num_tokens());
@@ -158,12 +175,46 @@ impl Keywords {
                 weight / (1.0 - penalty + penalty * length / average)
             })
         });
-        Ok(Self { segments, occurrence_weights: weights.into() })
+        Ok(Self {
+            segments,
+            added: Default::default(),
+            removed: Vec::new(),
+            removed_count: 0,
+            occurrence_weights: weights.into(),
+        })
+    }
+
+    pub(super) fn add(&mut self, row: u32, terms: &Terms) {
+        for (by_term, terms) in self.added.iter_mut().zip(&terms.0) {
+            let terms = terms.split_ascii_whitespace();
+            let length_class = FieldNormReader::fieldnorm_to_id(terms.clone().count() as u32);
+            for term in terms {
+                let rows = by_term.entry(term.to_owned()).or_default();
+                match rows.last_mut() {
+                    Some(last) if last.row == row => last.count += 1,
+                    _ => rows.push(Added { row, count: 1, length_class }),
+                }
+            }
+        }
+    }
+
+    pub(super) fn remove(&mut self, row: u32) {
+        self.removed.resize(self.removed.len().max(row as usize + 1), false);
+        self.removed[row as usize] = true;
+        self.removed_count += 1;
+    }
+
+    #[inline]
+    pub(super) fn is_removed(&self, row: u32) -> bool {
+        self.removed.get(row as usize) == Some(&true)
+    }
+
+    pub(super) fn removed_count(&self) -> usize {
+        self.removed_count
     }
 
     pub(crate) fn has(&self, field: Field, term: &str) -> bool {
-        let terms = self.segments.iter().map(|segment| segment.fields[field as usize].0.terms());
-        terms.into_iter().any(|terms| matches!(terms.term_ord(term), Ok(Some(_))))
+        matches!(self.find(field, term), Ok(Some(_)))
     }
 
     /// Where `term` stands in `field`, if it does.
@@ -174,70 +225,103 @@ impl Keywords {
                 segment.fields[field as usize].0.terms().get(term)?.map(|info| (segment, info)),
             );
         }
-        let weights = &self.occurrence_weights[field as usize];
-        Ok((!parts.is_empty()).then_some(Postings { field, weights, parts }))
+        let added = self.added[field as usize].get(term).map_or(&[][..], Vec::as_slice);
+        let postings = Postings { field, keywords: self, parts, added };
+        let mut is_found = postings.len() as usize > self.removed_count;
+        if !is_found && postings.len() > 0 {
+            // Every row that has it may have been removed.
+            postings.each(|_, _| is_found = true)?;
+        }
+        Ok(is_found.then_some(postings))
     }
 
-    /// Calls `visit` with the place of each product that has `term`.
+    /// Calls `visit` with the row of each product that has `term`.
     pub(crate) fn each(
         &self,
         field: Field,
         term: &str,
         mut visit: impl FnMut(u32),
     ) -> io::Result<()> {
-        self.find(field, term)?.map_or(Ok(()), |postings| postings.each(|place, _| visit(place)))
+        self.find(field, term)?.map_or(Ok(()), |postings| postings.each(|row, _| visit(row)))
     }
 }
 
 /// The products that have one term in one field.
 pub(crate) struct Postings<'a> {
     pub(crate) field: Field,
-    weights: &'a [f32; 256],
+    keywords: &'a Keywords,
     parts: SmallVec<[(&'a Segment, TermInfo); 1]>,
+    added: &'a [Added],
 }
 
 /// How often a product has a term. It is weighed only if asked, since most products are passed over.
 pub(crate) struct Frequency<'a> {
     count: u32,
-    document: u32,
-    lengths: &'a FieldNormReader,
+    length: Length<'a>,
     weights: &'a [f32; 256],
 }
 
+/// The length of a product's field, as one of tantivy's classes.
+enum Length<'a> {
+    OfDocument(&'a FieldNormReader, u32),
+    Class(u8),
+}
+
 impl Frequency<'_> {
+    #[inline]
     pub(crate) fn weighted(&self) -> f32 {
-        self.count as f32 * self.weights[usize::from(self.lengths.fieldnorm_id(self.document))]
+        let class = match self.length {
+            Length::OfDocument(lengths, document) => lengths.fieldnorm_id(document),
+            Length::Class(class) => class,
+        };
+        self.count as f32 * self.weights[usize::from(class)]
     }
 }
 
 impl PartialEq for Postings<'_> {
     fn eq(&self, other: &Self) -> bool {
         let start = |it: &Self| {
-            it.parts.first().map(|(segment, info)| (segment.first_place, info.postings_range.start))
+            it.parts.first().map(|(segment, info)| (segment.first_row, info.postings_range.start))
         };
-        self.field == other.field && start(self) == start(other)
+        self.field == other.field
+            && start(self) == start(other)
+            && (!self.parts.is_empty() || std::ptr::eq(self.added, other.added))
     }
 }
 
 impl Postings<'_> {
+    /// Removed rows count too, so it may be a little high.
     pub(crate) fn len(&self) -> u32 {
-        self.parts.iter().map(|(_, info)| info.doc_freq).sum()
+        self.parts.iter().map(|(_, info)| info.doc_freq).sum::<u32>() + self.added.len() as u32
     }
 
-    /// Calls `visit` with the place of each product.
+    /// Calls `visit` with the row of each product.
     pub(crate) fn each(&self, mut visit: impl FnMut(u32, Frequency<'_>)) -> io::Result<()> {
+        let weights = &self.keywords.occurrence_weights[self.field as usize];
         for (segment, info) in &self.parts {
             let (inverted, lengths) = &segment.fields[self.field as usize];
             let mut block =
                 inverted.read_block_postings_from_terminfo(info, IndexRecordOption::WithFreqs)?;
             while !block.docs().is_empty() {
                 for (&document, &count) in block.docs().iter().zip(block.freqs()) {
-                    visit(
-                        segment.first_place + document,
-                        Frequency { count, document, lengths, weights: self.weights },
-                    );
+                    let row = segment.first_row + document;
+                    if !self.keywords.is_removed(row) {
+                        visit(
+                            row,
+                            Frequency {
+                                count,
+                                length: Length::OfDocument(lengths, document),
+                                weights,
+                            },
+                        );
+                    }
                 }
                 block.advance();
+            }
+        }
+        for &Added { row, count, length_class } in self.added {
+            if !self.keywords.is_removed(row) {
+                visit(row, Frequency { count, length: Length::Class(length_class), weights });
             }
         }
         Ok(())

@@ -1,266 +1,282 @@
 //! What filters, sorts, facets and replies need of each product, held in memory. Values that
-//! repeat are kept once, and named by their place.
+//! repeat are kept once, and named by their number.
 
-use std::collections::BTreeSet;
+use std::{
+    collections::BTreeSet,
+    hash::{Hash, Hasher},
+    io,
+    path::Path,
+};
 
+use foldhash::HashMap;
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
-use shopwright_domain::{Currency, Money, Product, ProductId, Stock, StoreId, VariantId, text};
-use smallvec::SmallVec;
+use shopwright_domain::{Currency, Money, Product, ProductId, StoreId, Variant, text};
+use xxhash_rust::xxh3::Xxh3Default;
 
+use super::{
+    option_values::OptionValues,
+    rows::{Details, Listing, NONE, Nature, Offer, Span, UNTRACKED, offer_order},
+};
 use crate::{
-    language::{Colors, LEXICON, Reading, Role},
-    options::{Size, Topic, colors_in, size_system},
-    token::{Token, tokenize},
+    files::{self, Blob},
+    language::Reading,
+    options::size_system,
+    token::Token,
 };
 
 /// More would blur the vector and slow the encoder.
 const SUMMARY_CHARS: usize = 160;
+const TEXTS_FILE: &str = "texts.bin";
 
+/// The fields that serde skips have a file each.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Listings {
+    #[serde(skip)]
     pub(crate) rows: Vec<Listing>,
     /// In the order of the rows.
+    #[serde(skip)]
     pub(crate) details: Vec<Details>,
+    #[serde(skip)]
+    offers: Vec<Offer>,
+    #[serde(skip)]
+    option_lists: Vec<u32>,
+    #[serde(skip)]
+    texts: Blob,
+    /// The rows that it was built with, in the order of their ids.
+    #[serde(skip)]
+    rows_by_id: Vec<u32>,
+    /// The rows that were added since.
+    #[serde(skip)]
+    added_rows: HashMap<ProductId, u32>,
     pub(crate) stores: IndexSet<StoreId>,
+    /// The counted units of each store.
+    pub(super) store_units: Vec<u64>,
     pub(crate) currencies: IndexSet<Currency>,
     pub(crate) brands: IndexSet<String>,
     pub(crate) categories: IndexSet<Vec<String>>,
-    /// By the places of a store and a category.
+    /// By the numbers of a store and a category.
     pub(crate) category_sizes: IndexMap<(u32, u32), u32>,
-    /// By name, value, and the system of the product's sizes.
-    pub(crate) options: IndexMap<(String, String, Option<String>), OptionValue>,
+    pub(crate) options: OptionValues,
     /// Each combination of options that some product has.
     pub(crate) option_sets: IndexSet<Box<[u32]>>,
     /// How many pictures each `scheme://host` has.
     pub(crate) image_origins: IndexMap<String, u32>,
     /// Each way in which some store's text is read.
     pub(crate) readings: Vec<Reading>,
+    pub(super) store_readings: IndexMap<StoreId, Reading>,
 }
 
-/// What is read of every candidate. It is small, so that many stay in the CPU's cache.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Listing {
-    pub(crate) store: u32,
-    pub(crate) currency: u32,
-    pub(crate) brand: Option<u32>,
-    pub(crate) category: Option<u32>,
-    /// 0 if it has none.
-    pub(crate) rating: f32,
-    pub(crate) nature: Nature,
-    pub(crate) option_set: u32,
-    /// The offer that it is shown by when nothing limits the choice, with its price and stock.
-    pub(crate) usual_offer: u32,
-    pub(crate) usual_price: i64,
-    pub(crate) usual_stock: Stock,
-}
-
-/// What is read only of the hits, and under limits.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Details {
-    pub(crate) id: ProductId,
-    pub(crate) rating: Option<f32>,
-    /// Colours and sizes that hold for every offer, as options.
-    pub(crate) traits: SmallVec<[u32; 4]>,
-    /// Most products have one, and a filter that reads it in place saves a cache miss.
-    pub(crate) offers: SmallVec<[Offer; 1]>,
-    pub(crate) source_id: Box<str>,
-    pub(crate) title: Box<str>,
+/// What is shown of a product, and what its vector is made from.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Texts<'a> {
+    pub(crate) source_id: &'a str,
+    pub(crate) title: &'a str,
     /// The start of the description, which says what the product is for.
-    summary: Box<str>,
-    pub(crate) image: Option<Box<str>>,
+    summary: &'a str,
+    pub(crate) image: Option<&'a str>,
 }
 
-/// What the title and the category show a product to be.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Nature {
-    Unknown,
-    Product,
-    Accessory,
-    /// Its title goes on after the noun that is known, as in "Printer Ribbon".
-    Doubtful,
+/// What may change about a variant without the product being read again.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct PriceAndStock {
+    price: i64,
+    former_price: i64,
+    units: u32,
 }
 
-impl Nature {
-    pub(crate) fn is_open(self) -> bool {
-        matches!(self, Self::Unknown | Self::Doubtful)
+impl From<&Variant> for PriceAndStock {
+    fn from(variant: &Variant) -> Self {
+        Self {
+            price: variant.price.map_or(0, Money::minor),
+            former_price: variant.former_price.map_or(0, Money::minor),
+            units: variant.stock.units().unwrap_or(UNTRACKED),
+        }
     }
 }
 
-/// A variant. Prices are in minor units, and 0 is none.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Offer {
-    pub(crate) stock_id: VariantId,
-    pub(crate) price: i64,
-    pub(crate) former_price: i64,
-    pub(crate) stock: Stock,
-    pub(crate) options: Box<[u32]>,
-}
-
-/// A product is shown by its least offer in this order: in stock, priced, cheapest.
-pub(crate) fn offer_order(in_stock: bool, price: i64) -> impl Ord {
-    (!in_stock, price == 0, price)
-}
-
-/// What an option's value means.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct OptionValue {
-    pub(crate) topic: Topic,
-    pub(crate) colors: Colors,
-    pub(crate) sizes: Vec<Size>,
+/// Stands for everything about `product` but its variants' [`PriceAndStock`].
+pub(super) fn text_digest(product: &Product) -> u64 {
+    let Product {
+        store,
+        source_id,
+        title,
+        description,
+        brand,
+        category,
+        tags,
+        rating,
+        url: _,
+        images,
+        attributes,
+        currency,
+        variants,
+    } = product;
+    let mut hasher = Xxh3Default::new();
+    (store, source_id, title, description, brand, category, tags).hash(&mut hasher);
+    (rating.map(f32::to_bits), images, attributes.as_slice(), currency).hash(&mut hasher);
+    for Variant {
+        source_id,
+        sku,
+        barcode,
+        options,
+        stock_pool,
+        price: _,
+        former_price: _,
+        stock: _,
+    } in variants
+    {
+        (source_id, sku, barcode, options.as_slice(), stock_pool).hash(&mut hasher);
+    }
+    hasher.finish()
 }
 
 impl Listings {
+    /// Adds `product` as the last row.
     pub(super) fn push(
         &mut self,
         product: &Product,
         title: &[Token],
         reading: Reading,
         nature: Nature,
-    ) {
+    ) -> io::Result<()> {
         let store = self.stores.insert_full(product.store.clone()).0 as u32;
-        let path = Some(&product.category).filter(|path| !path.is_empty());
-        let category = path.map(|path| self.categories.insert_full(path.clone()).0 as u32);
-        if let Some(category) = category {
+        self.store_units.resize(self.stores.len(), 0);
+        let mut category = NONE;
+        if !product.category.is_empty() {
+            category = self.categories.insert_full(product.category.clone()).0 as u32;
             *self.category_sizes.entry((store, category)).or_default() += 1;
         }
+        self.count_image_origins(product);
+
+        let id = product.id();
+        let system = size_system(product);
+        let first_option = self.option_lists.len();
+        let mut offers = Vec::new();
+        for variant in &product.variants {
+            let options = variant.options.iter();
+            let options =
+                options.map(|(name, value)| self.options.option(name, value, reading, &system));
+            let options = Span::append(&mut self.option_lists, options);
+            offers.push(Offer {
+                stock_id: variant.stock_id(id).0,
+                options,
+                ..bytemuck::Zeroable::zeroed()
+            });
+        }
+        let traits =
+            self.options.traits(product, title, &self.option_lists[first_option..], reading);
+        let traits = Span::append(&mut self.option_lists, traits);
+        let option_set = BTreeSet::from_iter(self.option_lists[first_option..].iter().copied());
+
+        self.rows.push(Listing {
+            store,
+            currency: self.currencies.insert_full(product.currency).0 as u16,
+            brand: product
+                .brand
+                .clone()
+                .map_or(NONE, |brand| self.brands.insert_full(brand).0 as u32),
+            category,
+            rating: product.rating.unwrap_or(0.0),
+            nature: nature as u16,
+            option_set: self.option_sets.insert_full(option_set.into_iter().collect()).0 as u32,
+            ..bytemuck::Zeroable::zeroed()
+        });
+        self.details.push(Details {
+            id: id.0,
+            text_digest: text_digest(product),
+            texts: self.texts.len() as u64,
+            traits,
+            offers: Span::append(&mut self.offers, offers),
+        });
+        let texts = Texts {
+            source_id: &product.source_id,
+            title: &product.title,
+            summary: &text::line(&product.description, SUMMARY_CHARS),
+            image: product.images.first().map(String::as_str),
+        };
+        self.texts.append(&postcard::to_stdvec(&texts).map_err(io::Error::other)?);
+        self.set_offers(
+            self.rows.len() as u32 - 1,
+            product.variants.iter().map(PriceAndStock::from),
+        );
+        Ok(())
+    }
+
+    fn count_image_origins(&mut self, product: &Product) {
         for image in product.images.iter().filter(|image| image.starts_with("http")) {
-            let origin =
-                &image[..image.match_indices('/').nth(2).map_or(image.len(), |(end, _)| end)];
-            match self.image_origins.get_mut(origin) {
+            let end = image.match_indices('/').nth(2).map_or(image.len(), |(end, _)| end);
+            match self.image_origins.get_mut(&image[..end]) {
                 Some(count) => *count += 1,
-                None => _ = self.image_origins.insert(origin.into(), 1),
+                None => _ = self.image_origins.insert(image[..end].into(), 1),
             }
         }
-        let system = size_system(product);
-        let id = product.id();
-        let offers = product.variants.iter().map(|variant| Offer {
-            stock_id: variant.stock_id(id),
-            price: variant.price.map_or(0, Money::minor),
-            former_price: variant.former_price.map_or(0, Money::minor),
-            stock: variant.stock,
-            options: variant
-                .options
-                .iter()
-                .map(|(name, value)| self.option(name, value, reading, &system))
-                .collect(),
-        });
-        let offers: SmallVec<[Offer; 1]> = offers.collect();
-        let traits = self.traits(product, title, &offers, reading);
-        let options = offers.iter().flat_map(|offer| &offer.options).chain(&traits).copied();
-        let option_set =
-            self.option_sets.insert_full(BTreeSet::from_iter(options).into_iter().collect()).0;
+    }
+
+    /// Gives the variants of `row` new prices and stock, in their order.
+    pub(super) fn set_offers(&mut self, row: u32, all: impl IntoIterator<Item = PriceAndStock>) {
+        let listing = &mut self.rows[row as usize];
+        let offers = &mut self.offers[self.details[row as usize].offers.range()];
+        let store_units = &mut self.store_units[listing.store as usize];
+        *store_units -= counted_units(offers);
+        for (offer, new) in offers.iter_mut().zip(all) {
+            offer.price = new.price;
+            offer.former_price = new.former_price;
+            offer.units = new.units;
+        }
+        *store_units += counted_units(offers);
         let usual = offers
             .iter()
             .zip(0..)
-            .min_by_key(|(offer, _)| offer_order(offer.stock.any(), offer.price));
-        self.rows.push(Listing {
-            store,
-            currency: self.currencies.insert_full(product.currency).0 as u32,
-            brand: product.brand.clone().map(|brand| self.brands.insert_full(brand).0 as u32),
-            category,
-            rating: product.rating.unwrap_or(0.0),
-            nature,
-            option_set: option_set as u32,
-            usual_offer: usual.map_or(0, |(_, number)| number),
-            usual_price: usual.map_or(0, |(offer, _)| offer.price),
-            usual_stock: usual.map_or(Stock::Units(0), |(offer, _)| offer.stock),
-        });
-        self.details.push(Details {
-            id,
-            rating: product.rating,
-            traits,
-            offers,
-            source_id: product.source_id.as_str().into(),
-            title: product.title.as_str().into(),
-            summary: text::line(&product.description, SUMMARY_CHARS).into(),
-            image: product.images.first().map(|image| image.as_str().into()),
-        });
+            .min_by_key(|(offer, _)| offer_order(offer.units > 0, offer.price));
+        if let Some((offer, number)) = usual {
+            listing.usual_offer = number;
+            listing.usual_price = offer.price;
+            listing.usual_units = offer.units;
+        }
     }
 
-    /// Where the variants leave colour or size open, the attributes and the title tell. Failing
-    /// those, so does a colour at the start of the description.
-    fn traits(
-        &mut self,
-        product: &Product,
-        title: &[Token],
-        offers: &[Offer],
-        reading: Reading,
-    ) -> SmallVec<[u32; 4]> {
-        let options = offers.iter().flat_map(|offer| &offer.options);
-        let varying: Vec<Topic> =
-            options.map(|option| self.options[*option as usize].topic).collect();
-        let is_open = |topic: Topic| topic != Topic::Other && !varying.contains(&topic);
-        let system = size_system(product);
-        let attributes = product.attributes.iter().filter(|(name, _)| is_open(Topic::of(name)));
-        let mut traits: Vec<u32> =
-            attributes.map(|(name, value)| self.option(name, value, reading, &system)).collect();
-
-        let mut colors = colors_in(reading, title, Role::color);
-        if colors == 0
-            && traits.iter().all(|option| self.options[*option as usize].topic != Topic::Color)
-        {
-            colors = colors_in(
-                reading,
-                &tokenize(&text::line(&product.description, SUMMARY_CHARS)),
-                Role::color,
-            );
+    /// Takes `row` out of the sums. The row itself stays, so that no other one moves.
+    pub(super) fn remove(&mut self, row: u32) {
+        let listing = self.rows[row as usize];
+        self.store_units[listing.store as usize] -=
+            counted_units(self.offers_of(&self.details[row as usize]));
+        if let Some(size) = self.category_sizes.get_mut(&(listing.store, listing.category)) {
+            *size -= 1;
         }
-        if colors != 0 && is_open(Topic::Color) {
-            let colors = LEXICON.palette.with_families(colors);
-            traits.push(self.unnamed(
-                colors.to_string(),
-                OptionValue { topic: Topic::Color, colors, sizes: vec![] },
-            ));
-        }
-        let size = (0..title.len()).find_map(|place| {
-            Size::read(
-                reading,
-                &title[place + reading.starts_with(&title[place..], &Role::Size)?..],
-            )
-        });
-        if let Some((size, _)) = size.filter(|_| is_open(Topic::Size)) {
-            let label = format!("size {size}");
-            traits.push(
-                self.unnamed(
-                    label,
-                    OptionValue { topic: Topic::Size, colors: 0, sizes: vec![size] },
-                ),
-            );
-        }
-        SmallVec::from_vec(traits)
     }
 
-    /// An option read from a title. It has no name, so it is no facet.
-    fn unnamed(&mut self, key: String, meaning: OptionValue) -> u32 {
-        self.options.insert_full((String::new(), key, None), meaning).0 as u32
+    /// The latest row of `id`, which may have been removed.
+    pub(super) fn row_of(&self, id: ProductId) -> Option<u32> {
+        self.added_rows.get(&id).copied().or_else(|| {
+            let found =
+                self.rows_by_id.binary_search_by_key(&id.0, |row| self.details[*row as usize].id);
+            Some(self.rows_by_id[found.ok()?])
+        })
     }
 
-    fn option(
-        &mut self,
-        name: &str,
-        value: &str,
-        reading: Reading,
-        system: &Option<String>,
-    ) -> u32 {
-        let entry = self.options.entry((name.to_owned(), value.to_owned(), system.clone()));
-        let place = entry.index() as u32;
-        entry.or_insert_with(|| {
-            let mut meaning = OptionValue { topic: Topic::of(name), colors: 0, sizes: Vec::new() };
-            match meaning.topic {
-                Topic::Color => {
-                    let named = colors_in(reading, &tokenize(value), Role::option_color);
-                    meaning.colors = LEXICON.palette.with_families(named);
-                }
-                Topic::Size => {
-                    let sizes = Size::of_option(reading, name, value).into_iter();
-                    meaning.sizes = sizes.map(|size| size.or_in(system.clone())).collect();
-                }
-                Topic::Other => {}
-            }
-            meaning
-        });
-        place
+    /// Makes the last row one that [`Self::row_of`] finds.
+    pub(super) fn note_added(&mut self, id: ProductId) {
+        self.added_rows.insert(id, self.rows.len() as u32 - 1);
+    }
+
+    /// Makes all rows so far ones that [`Self::row_of`] finds.
+    pub(super) fn sort_ids(&mut self) {
+        self.rows_by_id = Vec::from_iter(0..self.rows.len() as u32);
+        self.rows_by_id.sort_by_key(|row| self.details[*row as usize].id);
+    }
+
+    pub(crate) fn offers_of(&self, details: &Details) -> &[Offer] {
+        &self.offers[details.offers.range()]
+    }
+
+    pub(crate) fn option_list(&self, span: Span) -> &[u32] {
+        &self.option_lists[span.range()]
+    }
+
+    /// The options of one offer, and its product's traits.
+    pub(crate) fn options_on(&self, details: &Details, offer: &Offer) -> impl Iterator<Item = u32> {
+        self.option_list(offer.options).iter().chain(self.option_list(details.traits)).copied()
     }
 
     /// The options of every offer of `listing`, and its traits.
@@ -268,14 +284,50 @@ impl Listings {
         self.option_sets[listing.option_set as usize].iter().copied()
     }
 
+    pub(crate) fn texts_of(&self, row: u32) -> Texts<'_> {
+        let start = self.details[row as usize].texts as usize;
+        let end =
+            self.details.get(row as usize + 1).map_or(self.texts.len(), |next| next.texts as usize);
+        postcard::from_bytes(self.texts.get(start..end)).unwrap_or_default()
+    }
+
     /// What a product's vector is made from. Prices and stock have no part in it.
-    pub(super) fn text_of(&self, place: usize) -> String {
-        let (listing, Details { title, summary, .. }) = (&self.rows[place], &self.details[place]);
-        let brand = listing.brand.map(|brand| self.brands[brand as usize].as_str());
+    pub(super) fn text_to_embed(&self, row: u32) -> String {
+        let listing = &self.rows[row as usize];
+        let Texts { title, summary, .. } = self.texts_of(row);
+        let brand = listing.brand().map(|brand| self.brands[brand as usize].as_str());
         let brand = brand.filter(|brand| !title.contains(brand));
-        let name = brand.into_iter().chain([&**title]).collect::<Vec<_>>().join(" ");
-        let category = listing.category.map(|place| self.categories[place as usize].join(", "));
+        let name = brand.into_iter().chain([title]).collect::<Vec<_>>().join(" ");
+        let category = listing.category().map(|number| self.categories[number as usize].join(", "));
         let parts = [&name, category.as_deref().unwrap_or_default(), summary];
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(". ")
     }
+
+    pub(super) fn save_rows(&self, folder: &Path) -> io::Result<()> {
+        files::save_array(&folder.join("rows.bin"), &self.rows)?;
+        files::save_array(&folder.join("details.bin"), &self.details)?;
+        files::save_array(&folder.join("offers.bin"), &self.offers)?;
+        files::save_array(&folder.join("options.bin"), &self.option_lists)?;
+        files::save_array(&folder.join("ids.bin"), &self.rows_by_id)?;
+        self.texts.save(&folder.join(TEXTS_FILE), self.texts.len())
+    }
+
+    pub(super) fn read_rows(&mut self, folder: &Path) -> io::Result<()> {
+        self.rows = files::read_array(&folder.join("rows.bin"))?;
+        self.details = files::read_array(&folder.join("details.bin"))?;
+        self.offers = files::read_array(&folder.join("offers.bin"))?;
+        self.option_lists = files::read_array(&folder.join("options.bin"))?;
+        self.rows_by_id = files::read_array(&folder.join("ids.bin"))?;
+        self.map_texts(folder)
+    }
+
+    /// Only the hits' texts are ever read, so the rest need not be in memory.
+    pub(super) fn map_texts(&mut self, folder: &Path) -> io::Result<()> {
+        self.texts = Blob::map(folder, TEXTS_FILE)?;
+        Ok(())
+    }
+}
+
+fn counted_units(offers: &[Offer]) -> u64 {
+    offers.iter().filter(|offer| offer.units != UNTRACKED).map(|offer| u64::from(offer.units)).sum()
 }

@@ -1,9 +1,13 @@
-//! An immutable index of a catalog: postings in tantivy, and a table of listings beside them.
+//! An index of a catalog: postings in tantivy, and a table of listings beside them.
 
+mod analysis;
 mod builder;
 mod keywords;
 mod kinds;
 mod listings;
+mod option_values;
+mod rows;
+mod update;
 mod vocabulary;
 
 use std::{fs, io, path::Path};
@@ -14,31 +18,36 @@ use shopwright_domain::{Currency, Product, StoreId};
 use smallvec::SmallVec;
 use xxhash_rust::xxh3::Xxh3;
 
-pub use self::builder::IndexBuilder;
+pub use self::{builder::IndexBuilder, update::Change};
 pub(crate) use self::{
     keywords::{Field, Keywords, Postings, fact_term, own_kind_term, pair_term},
     kinds::{Name, classify},
-    listings::{Details, Listing, Listings, Nature, Offer, OptionValue, offer_order},
+    listings::Listings,
+    option_values::OptionValue,
+    rows::{Details, Listing, Nature, Offer, offer_order},
     vocabulary::Vocabulary,
 };
 use crate::{
+    files,
     intent::Catalog,
     language::{Lexicon, Phrases, Reading},
     token::{self, Token, tokenize},
 };
 
 /// Raise it when what is indexed, or how, changes.
-const LAYOUT: &str = "4";
+const LAYOUT: &str = "5";
 const TABLES_FILE: &str = "tables.bin";
 
-/// A searchable catalog. To change it, build another.
+/// A searchable catalog.
 pub struct Index {
     pub(crate) keywords: Keywords,
     pub(crate) listings: Listings,
     pub(crate) vocabulary: Vocabulary,
     brand_names: Phrases<()>,
-    /// The places of the brands that differ only in case and punctuation.
+    /// The numbers of the brands that differ only in case and punctuation.
     brands_by_key: HashMap<String, Vec<u32>>,
+    /// How many of the listings' brands these two tables know.
+    brands_learned: usize,
 }
 
 /// What is kept beside the postings.
@@ -52,6 +61,13 @@ struct Tables {
 #[derive(Debug, thiserror::Error)]
 #[error("the search index failed: {0}")]
 pub struct IndexError(#[from] io::Error);
+
+impl IndexError {
+    /// Whether a file is there, and is not as it was written.
+    pub fn is_damage(&self) -> bool {
+        self.0.kind() == io::ErrorKind::InvalidData
+    }
+}
 
 impl From<tantivy::TantivyError> for IndexError {
     fn from(error: tantivy::TantivyError) -> Self {
@@ -67,10 +83,14 @@ impl Index {
         builder.finish()
     }
 
-    /// Opens what [`IndexBuilder::in_folder`] wrote under the same [`Self::format`].
+    /// Opens what [`IndexBuilder::in_folder`] wrote under the same [`Self::format`]. It fails if a
+    /// file is damaged.
     pub fn open(folder: &Path) -> Result<Self, IndexError> {
+        files::verify(folder)?;
         let tables = postcard::from_bytes(&fs::read(folder.join(TABLES_FILE))?);
-        Self::new(&tantivy::Index::open_in_dir(folder)?, tables.map_err(io::Error::other)?)
+        let mut tables: Tables = tables.map_err(io::Error::other)?;
+        tables.listings.read_rows(folder)?;
+        Self::new(&tantivy::Index::open_in_dir(folder)?, tables)
     }
 
     /// Identifies the code and the language files that an index on disk depends on.
@@ -82,20 +102,35 @@ impl Index {
     }
 
     fn new(postings: &tantivy::Index, tables: Tables) -> Result<Self, IndexError> {
-        let Tables { listings, vocabulary } = tables;
-        let mut brand_names = Phrases::default();
-        let mut brands_by_key: HashMap<String, Vec<u32>> = HashMap::default();
-        for (brand, place) in listings.brands.iter().zip(0..) {
-            brands_by_key.entry(token::key(brand, "")).or_default().push(place);
-            brand_names.insert(tokenize(brand).into_iter().map(|token| token.text), ());
-        }
-        Ok(Self {
+        let mut index = Self {
             keywords: Keywords::open(postings)?,
-            listings,
-            vocabulary,
-            brand_names,
-            brands_by_key,
-        })
+            listings: tables.listings,
+            vocabulary: tables.vocabulary,
+            brand_names: Phrases::default(),
+            brands_by_key: HashMap::default(),
+            brands_learned: 0,
+        };
+        index.learn_new_brands();
+        Ok(index)
+    }
+
+    fn learn_new_brands(&mut self) {
+        for (brand, number) in self.listings.brands.iter().zip(0..).skip(self.brands_learned) {
+            self.brands_by_key.entry(token::key(brand, "")).or_default().push(number);
+            self.brand_names.insert(tokenize(brand).into_iter().map(|token| token.text), ());
+        }
+        self.brands_learned = self.listings.brands.len();
+    }
+
+    /// Whether `row` is a product's latest, and the product is still on sale.
+    #[inline]
+    pub(crate) fn is_listed(&self, row: u32) -> bool {
+        !self.keywords.is_removed(row)
+    }
+
+    /// The number of a row's text among [`Self::texts`].
+    pub(crate) fn text_of_row(&self, row: u32) -> usize {
+        self.vocabulary.embedded_count() + row as usize
     }
 
     /// The stems of `token` in each of the ways that the catalog is read, without repeats.
@@ -113,19 +148,22 @@ impl Index {
 
     /// How many products it holds.
     pub fn len(&self) -> usize {
-        self.listings.rows.len()
+        self.listings.rows.len() - self.keywords.removed_count()
     }
 
     /// Whether it holds none.
     pub fn is_empty(&self) -> bool {
-        self.listings.rows.is_empty()
+        self.len() == 0
     }
 
     /// The category paths of `store` with their number of products, the largest first.
     pub fn categories(&self, store: &StoreId) -> Vec<(&[String], u32)> {
         let Some(store) = self.listings.stores.get_index_of(store) else { return Vec::new() };
-        let counts =
-            self.listings.category_sizes.iter().filter(|((of, _), _)| *of as usize == store);
+        let counts = self
+            .listings
+            .category_sizes
+            .iter()
+            .filter(|((of, _), size)| *of as usize == store && **size > 0);
         let mut categories: Vec<(&[String], u32)> = counts
             .map(|((_, category), count)| {
                 (&self.listings.categories[*category as usize][..], *count)
@@ -135,6 +173,11 @@ impl Index {
         categories
     }
 
+    /// How many units `store` has in stock, of the variants that it counts.
+    pub fn units_in(&self, store: &StoreId) -> u64 {
+        self.listings.stores.get_index_of(store).map_or(0, |store| self.listings.store_units[store])
+    }
+
     /// The origins of its pictures, such as `https://cdn.example`, the commonest first.
     pub fn image_origins(&self) -> Vec<&str> {
         let mut origins = Vec::from_iter(&self.listings.image_origins);
@@ -142,22 +185,23 @@ impl Index {
         origins.into_iter().map(|(origin, _)| origin.as_str()).collect()
     }
 
-    /// How many texts [`Vectors`](crate::Vectors) has places for.
+    /// How many [`Self::texts`] there are.
     pub fn text_count(&self) -> usize {
-        self.len() + self.vocabulary.embedded_count()
+        self.vocabulary.embedded_count() + self.listings.rows.len()
     }
 
-    /// The texts to embed: one for each product, then the words of their names. With those, most
-    /// queries get their vector without running the encoder.
+    /// The texts to embed: the words of the products' names, then one for each product. With the
+    /// words, most queries get their vector without running the encoder.
     pub fn texts(&self) -> impl Iterator<Item = String> {
-        (0..self.text_count()).map(|place| self.text(place))
+        (0..self.text_count()).map(|number| self.text(number))
     }
 
-    /// The text at `place` among [`Self::texts`]; empty past their end.
-    pub fn text(&self, place: usize) -> String {
-        match place.checked_sub(self.len()) {
-            None => self.listings.text_of(place),
-            Some(word) => self.vocabulary.embedded_word(word).unwrap_or_default().into(),
+    /// The text with this number among [`Self::texts`]; empty past their end.
+    pub fn text(&self, number: usize) -> String {
+        match number.checked_sub(self.vocabulary.embedded_count()) {
+            None => self.vocabulary.embedded_word(number).unwrap_or_default().into(),
+            Some(row) if row < self.listings.rows.len() => self.listings.text_to_embed(row as u32),
+            Some(_) => String::new(),
         }
     }
 }
@@ -165,7 +209,7 @@ impl Index {
 impl Catalog for Index {
     fn brand_at(&self, tokens: &[Token]) -> Option<usize> {
         self.brand_names
-            .matches(tokens, |place| &tokens[place].text)
+            .matches(tokens, |position| &tokens[position].text)
             .next()
             .map(|(_, length)| length)
     }

@@ -63,15 +63,16 @@ impl WordCounts {
         for word in LEXICON.languages.iter().flat_map(|language| language.words()) {
             self.0.entry(word.to_owned()).or_default();
         }
-        let spelling = |(word, uses): (String, Uses)| Spelling {
-            length: word.chars().count() as u32,
-            letters: letters(&word),
-            uses: uses.all,
-            word: word.into(),
-        };
-        let mut spellings: Vec<Spelling> = self.0.into_iter().map(spelling).collect();
+        let mut spellings = Vec::from_iter(self.0.into_iter().map(Spelling::of));
         spellings.sort_unstable_by(|a, b| (a.length, &a.word).cmp(&(b.length, &b.word)));
         Vocabulary { spellings, embedded }
+    }
+}
+
+impl Spelling {
+    fn of((word, uses): (String, Uses)) -> Self {
+        let length = word.chars().count() as u32;
+        Self { length, letters: letters(&word), uses: uses.all, word: word.into() }
     }
 }
 
@@ -80,15 +81,27 @@ fn letters(word: &str) -> u64 {
 }
 
 impl Vocabulary {
+    /// Typos are corrected to `words` too. They get no vectors, so a query with one runs the encoder.
+    pub(super) fn add(&mut self, words: WordCounts) {
+        for new in words.0.into_iter().map(Spelling::of) {
+            let order =
+                |known: &Spelling| (known.length, &known.word).cmp(&(new.length, &new.word));
+            match self.spellings.binary_search_by(order) {
+                Ok(known) => self.spellings[known].uses += new.uses,
+                Err(gap) => self.spellings.insert(gap, new),
+            }
+        }
+    }
+
     pub(crate) fn embedded_count(&self) -> usize {
         self.embedded.len()
     }
 
-    pub(crate) fn embedded_word(&self, place: usize) -> Option<&str> {
-        self.embedded.get(place).map(|(_, word)| &**word)
+    pub(crate) fn embedded_word(&self, number: usize) -> Option<&str> {
+        self.embedded.get(number).map(|(_, word)| &**word)
     }
 
-    pub(crate) fn embedded_place(&self, stem: &str) -> Option<usize> {
+    pub(crate) fn embedded_number(&self, stem: &str) -> Option<usize> {
         self.embedded.binary_search_by(|(own, _)| (**own).cmp(stem)).ok()
     }
 

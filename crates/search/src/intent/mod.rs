@@ -92,7 +92,7 @@ impl Parsed {
         if waived.sizes {
             self.sizes.clear();
             let bare = std::mem::take(&mut self.possible_sizes);
-            self.words.retain(|word| !bare.iter().any(|(_, span)| span.contains(&word.place)));
+            self.words.retain(|word| !bare.iter().any(|(_, span)| span.contains(&word.position)));
         }
         self.excluded.retain(|_| !waived.excluded);
     }
@@ -101,7 +101,7 @@ impl Parsed {
 /// A token to search for.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Word {
-    pub(crate) place: usize,
+    pub(crate) position: usize,
     pub(crate) part: Part,
     /// What it names, alone or with its neighbours.
     pub(crate) senses: Vec<Concept>,
@@ -134,9 +134,9 @@ pub(crate) fn parse(tokens: &[Token], reading: Reading, catalog: &impl Catalog) 
     let stems = readings.map(|reading| (*reading, reading.stems(tokens))).collect();
     let mut parser =
         Parser { tokens, reading, stems, catalog, mentions: Vec::new(), parsed: Parsed::default() };
-    let mut place = 0;
-    while place < tokens.len() {
-        place += parser.step(place);
+    let mut position = 0;
+    while position < tokens.len() {
+        position += parser.step(position);
     }
     let Parser { mut parsed, mentions, .. } = parser;
     parsed.heads = reading.heads(tokens, &mentions).into_iter().cloned().collect();
@@ -159,8 +159,8 @@ struct Parser<'a, C> {
 }
 
 impl<C: Catalog> Parser<'_, C> {
-    /// Applies the first rule that fits at `place`, and says how many tokens it used.
-    fn step(&mut self, place: usize) -> usize {
+    /// Applies the first rule that fits at `position`, and says how many tokens it used.
+    fn step(&mut self, position: usize) -> usize {
         let rules: [fn(&mut Self, usize) -> Option<usize>; 10] = [
             Self::refused_brand,
             Self::recipient,
@@ -173,128 +173,133 @@ impl<C: Catalog> Parser<'_, C> {
             Self::glue,
             Self::word,
         ];
-        rules.iter().find_map(|rule| rule(self, place)).unwrap_or(1)
+        rules.iter().find_map(|rule| rule(self, position)).unwrap_or(1)
     }
 
-    fn has(&self, place: usize, role: &Role) -> Option<usize> {
-        self.reading.starts_with(self.tokens.get(place..)?, role)
+    fn has(&self, position: usize, role: &Role) -> Option<usize> {
+        self.reading.starts_with(self.tokens.get(position..)?, role)
     }
 
-    fn mention(&self, place: usize) -> Option<Mention> {
-        self.stems.iter().find_map(|(reading, stems)| reading.mention(self.tokens, stems, place))
+    fn mention(&self, position: usize) -> Option<Mention> {
+        self.stems.iter().find_map(|(reading, stems)| reading.mention(self.tokens, stems, position))
     }
 
-    /// Whether the catalog's titles run from the token before `place` on into the one at it.
-    fn continues_a_title(&self, place: usize) -> bool {
-        let next = self.tokens.get(place).filter(|next| next.gap <= Gap::Space);
-        next.is_some_and(|next| self.catalog.has_pair(&self.tokens[place - 1], next))
+    /// Whether the catalog's titles run from the token before `position` on into the one at it.
+    fn continues_a_title(&self, position: usize) -> bool {
+        let next = self.tokens.get(position).filter(|next| next.gap <= Gap::Space);
+        next.is_some_and(|next| self.catalog.has_pair(&self.tokens[position - 1], next))
     }
 
     fn push(&mut self, span: Range<usize>, part: Part, senses: &[Concept]) -> usize {
-        let places = span.clone().filter(|place| self.tokens[*place].kind != Kind::Sign);
-        let places: Vec<usize> = places.collect();
-        let is_glue = |place: &usize| {
-            span.len() > 1 && self.reading.glue(&self.tokens[*place..=*place]).is_some()
+        let positions = span.clone().filter(|position| self.tokens[*position].kind != Kind::Sign);
+        let positions: Vec<usize> = positions.collect();
+        let is_glue = |position: &usize| {
+            span.len() > 1 && self.reading.glue(&self.tokens[*position..=*position]).is_some()
         };
-        let all_glue = places.iter().all(is_glue);
-        let words = places.iter().filter(|place| all_glue || !is_glue(place));
+        let all_glue = positions.iter().all(is_glue);
+        let words = positions.iter().filter(|position| all_glue || !is_glue(position));
         let words: Vec<Word> =
-            words.map(|&place| Word { place, part, senses: senses.to_vec() }).collect();
+            words.map(|&position| Word { position, part, senses: senses.to_vec() }).collect();
         self.parsed.words.extend(words);
         span.len()
     }
 
-    /// A "no thanks" at `place` that ends its clause, and so is about what came before it.
-    fn refusal(&self, place: usize) -> Option<usize> {
-        let length =
-            self.has(place, &Role::Refusal).filter(|_| self.tokens[place].gap < Gap::Break)?;
-        self.tokens.get(place + length).is_none_or(|next| next.gap == Gap::Break).then_some(length)
+    /// A "no thanks" at `position` that ends its clause, and so is about what came before it.
+    fn refusal(&self, position: usize) -> Option<usize> {
+        let length = self
+            .has(position, &Role::Refusal)
+            .filter(|_| self.tokens[position].gap < Gap::Break)?;
+        self.tokens
+            .get(position + length)
+            .is_none_or(|next| next.gap == Gap::Break)
+            .then_some(length)
     }
 
     /// "Nike не предлагать".
-    fn refused_brand(&mut self, place: usize) -> Option<usize> {
-        let end = place + self.catalog.brand_at(&self.tokens[place..])?;
+    fn refused_brand(&mut self, position: usize) -> Option<usize> {
+        let end = position + self.catalog.brand_at(&self.tokens[position..])?;
         let length = self.refusal(end)?;
-        self.parsed.excluded.push(Exclusion { span: place..end, what: Excluded::Brand });
-        Some(end + length - place)
+        self.parsed.excluded.push(Exclusion { span: position..end, what: Excluded::Brand });
+        Some(end + length - position)
     }
 
     /// "For my son" says who, not what. A "gift card" is still a product.
-    fn recipient(&mut self, place: usize) -> Option<usize> {
+    fn recipient(&mut self, position: usize) -> Option<usize> {
         let length = self
-            .has(place, &Role::SomeoneElse)
-            .filter(|length| !self.continues_a_title(place + length))?;
+            .has(position, &Role::SomeoneElse)
+            .filter(|length| !self.continues_a_title(position + length))?;
         self.parsed.for_someone_else = true;
         Some(length)
     }
 
-    fn name_of_several_words(&mut self, place: usize) -> Option<usize> {
-        let brand = self.catalog.brand_at(&self.tokens[place..]).filter(|length| *length > 1);
+    fn name_of_several_words(&mut self, position: usize) -> Option<usize> {
+        let brand = self.catalog.brand_at(&self.tokens[position..]).filter(|length| *length > 1);
         match brand {
-            Some(length) => Some(self.push(place..place + length, Part::Brand, &[])),
+            Some(length) => Some(self.push(position..position + length, Part::Brand, &[])),
             None => self
-                .mention(place)
+                .mention(position)
                 .filter(|name| name.span.len() > 1)
-                .and_then(|_| self.word(place)),
+                .and_then(|_| self.word(position)),
         }
     }
 
-    fn size(&mut self, place: usize) -> Option<usize> {
-        let before = self.has(place, &Role::Size);
-        let start = place + before.unwrap_or(0);
+    fn size(&mut self, position: usize) -> Option<usize> {
+        let before = self.has(position, &Role::Size);
+        let start = position + before.unwrap_or(0);
         let (size, length) = Size::read(self.reading, &self.tokens[start..])?;
         let mut end = start + length;
-        let is_glued = |place: usize| is_attached(self.tokens, place);
+        let is_glued = |position: usize| is_attached(self.tokens, position);
         let is_dimension =
-            |place: usize| self.tokens.get(place).is_some_and(|t| t.gap == Gap::Times);
+            |position: usize| self.tokens.get(position).is_some_and(|t| t.gap == Gap::Times);
         let ordinal = self.has(end, &Role::Ordinal).filter(|_| is_glued(end));
         end += ordinal.unwrap_or(0);
-        let follows_number = place > 0
-            && self.tokens[place - 1].kind == Kind::Number
-            && self.tokens[place].gap <= Gap::Space;
+        let follows_number = position > 0
+            && self.tokens[position - 1].kind == Kind::Number
+            && self.tokens[position].gap <= Gap::Space;
         let is_measure = self.tokens[end - 1].kind == Kind::Number && self.is_unit(end);
         // "Talla grande" is a plus size where titles say so.
         let is_wording = before.is_some()
             && size.label.len() < self.tokens[start].text.len()
             && self.continues_a_title(start);
-        if is_measure || is_wording || is_glued(end) || is_dimension(end) || is_dimension(place) {
+        if is_measure || is_wording || is_glued(end) || is_dimension(end) || is_dimension(position)
+        {
             return None;
         }
         let after = self.has(end, &Role::Size).filter(|_| before.is_none());
         if before.or(after).or(ordinal).is_some() || size.system.is_some() {
             self.parsed.sizes.push(size);
-            return Some(end + after.unwrap_or(0) - place);
+            return Some(end + after.unwrap_or(0) - position);
         }
         // The "large" of "extra large" is no size of its own.
         let is_read =
-            self.parsed.possible_sizes.last().is_some_and(|(_, span)| span.contains(&place));
-        if !follows_number && !is_glued(place) && !is_read {
-            self.parsed.possible_sizes.push((size, place..end));
+            self.parsed.possible_sizes.last().is_some_and(|(_, span)| span.contains(&position));
+        if !follows_number && !is_glued(position) && !is_read {
+            self.parsed.possible_sizes.push((size, position..end));
         }
         None
     }
 
     /// "In" is a unit in "5 in", but not in "under 50 in red".
-    fn is_unit(&self, place: usize) -> bool {
+    fn is_unit(&self, position: usize) -> bool {
         let continues = || {
             self.tokens
-                .get(place + 1)
+                .get(position + 1)
                 .is_some_and(|next| next.kind == Kind::Word && next.gap == Gap::Space)
         };
-        self.tokens.get(place).is_some_and(|token| token.gap < Gap::Break)
-            && self.has(place, &Role::Unit).is_some()
-            && !(self.has(place, &Role::Filler).is_some() && continues())
+        self.tokens.get(position).is_some_and(|token| token.gap < Gap::Break)
+            && self.has(position, &Role::Unit).is_some()
+            && !(self.has(position, &Role::Filler).is_some() && continues())
     }
 
-    fn order_or_stock(&mut self, place: usize) -> Option<usize> {
-        let (sort, length) = self.reading.role(&self.tokens[place..], |role| match role {
+    fn order_or_stock(&mut self, position: usize) -> Option<usize> {
+        let (sort, length) = self.reading.role(&self.tokens[position..], |role| match role {
             Role::Cheapest => Some(Some(Sort::PriceAscending)),
             Role::Dearest => Some(Some(Sort::PriceDescending)),
             Role::BestRated => Some(Some(Sort::Rating)),
             Role::InStock => Some(None),
             _ => None,
         })?;
-        if length == 1 && sort.is_some() && self.continues_a_title(place + 1) {
+        if length == 1 && sort.is_some() && self.continues_a_title(position + 1) {
             return None;
         }
         self.parsed.in_stock |= sort.is_none();
@@ -302,15 +307,15 @@ impl<C: Catalog> Parser<'_, C> {
         Some(length)
     }
 
-    fn exclusion(&mut self, place: usize) -> Option<usize> {
-        let length = self.has(place, &Role::Exclude)?;
+    fn exclusion(&mut self, position: usize) -> Option<usize> {
+        let length = self.has(position, &Role::Exclude)?;
         let is_numbering =
-            self.tokens.get(place + length).is_none_or(|next| next.kind != Kind::Word);
-        let is_brand = self.catalog.brand_at(&self.tokens[place + length..]).is_some();
-        if is_numbering || (!is_brand && self.continues_a_title(place + length)) {
+            self.tokens.get(position + length).is_none_or(|next| next.kind != Kind::Word);
+        let is_brand = self.catalog.brand_at(&self.tokens[position + length..]).is_some();
+        if is_numbering || (!is_brand && self.continues_a_title(position + length)) {
             return None;
         }
-        let mut end = self.exclude_one(place + length)?;
+        let mut end = self.exclude_one(position + length)?;
         // In "not red and size 42", the list has ended.
         while let Some(length) = self.has(end, &Role::And)
             && self
@@ -321,55 +326,58 @@ impl<C: Catalog> Parser<'_, C> {
         {
             end = next_end;
         }
-        Some(end - place)
+        Some(end - position)
     }
 
-    /// Excludes the brand, colour or thing that follows `place`, and says where it ends.
-    fn exclude_one(&mut self, mut place: usize) -> Option<usize> {
-        while self.catalog.brand_at(&self.tokens[place..]).is_none()
-            && let Some(length) = self.has(place, &Role::Filler)
+    /// Excludes the brand, colour or thing that follows `position`, and says where it ends.
+    fn exclude_one(&mut self, mut position: usize) -> Option<usize> {
+        while self.catalog.brand_at(&self.tokens[position..]).is_none()
+            && let Some(length) = self.has(position, &Role::Filler)
         {
-            place += length;
+            position += length;
         }
-        let rest = &self.tokens[place..];
+        let rest = &self.tokens[position..];
         rest.first().filter(|token| token.kind == Kind::Word)?;
         let brand = self.catalog.brand_at(rest);
         let color = self.reading.role(rest, Role::color).filter(|color| Some(color.1) >= brand);
-        let (what, length) = match (color, brand, self.mention(place)) {
+        let (what, length) = match (color, brand, self.mention(position)) {
             (Some((colors, length)), ..) => (Excluded::Color(colors), length),
             (_, Some(length), _) => (Excluded::Brand, length),
             (.., Some(name)) => (Excluded::Words(name.senses), name.span.len()),
             _ => (Excluded::Words(Vec::new()), 1),
         };
-        self.parsed.excluded.push(Exclusion { span: place..place + length, what });
-        Some(place + length)
+        self.parsed.excluded.push(Exclusion { span: position..position + length, what });
+        Some(position + length)
     }
 
-    fn color(&mut self, place: usize) -> Option<usize> {
-        let (color, length) = self.reading.role(&self.tokens[place..], Role::color)?;
+    fn color(&mut self, position: usize) -> Option<usize> {
+        let (color, length) = self.reading.role(&self.tokens[position..], Role::color)?;
         self.parsed.colors |= color;
-        Some(self.push(place..place + length, Part::Color, &[]))
+        Some(self.push(position..position + length, Part::Color, &[]))
     }
 
-    fn glue(&mut self, place: usize) -> Option<usize> {
-        let length = self.reading.glue(&self.tokens[place..])?;
+    fn glue(&mut self, position: usize) -> Option<usize> {
+        let length = self.reading.glue(&self.tokens[position..])?;
         // The "a" of "USB-A" is part of a name.
 
-        let is_letter = self.tokens[place].text.chars().nth(1).is_none();
-        (!is_letter || !(is_attached(self.tokens, place) || is_attached(self.tokens, place + 1)))
-            .then_some(length)
+        let is_letter = self.tokens[position].text.chars().nth(1).is_none();
+        (!is_letter
+            || !(is_attached(self.tokens, position) || is_attached(self.tokens, position + 1)))
+        .then_some(length)
     }
 
-    fn word(&mut self, place: usize) -> Option<usize> {
-        let is_brand = self.catalog.brand_at(&self.tokens[place..]) == Some(1);
-        Some(match self.mention(place) {
+    fn word(&mut self, position: usize) -> Option<usize> {
+        let is_brand = self.catalog.brand_at(&self.tokens[position..]) == Some(1);
+        Some(match self.mention(position) {
             Some(name) => {
                 self.mentions.push(name.clone());
                 self.push(name.span, Part::Plain, &name.senses)
             }
-            None => {
-                self.push(place..place + 1, if is_brand { Part::Brand } else { Part::Plain }, &[])
-            }
+            None => self.push(
+                position..position + 1,
+                if is_brand { Part::Brand } else { Part::Plain },
+                &[],
+            ),
         })
     }
 }

@@ -61,21 +61,21 @@ impl Amount {
 }
 
 impl<C: Catalog> Parser<'_, C> {
-    pub(super) fn price(&mut self, place: usize) -> Option<usize> {
+    pub(super) fn price(&mut self, position: usize) -> Option<usize> {
         let (bounds, end) = self
-            .range(place)
-            .or_else(|| self.roughly(place))
-            .or_else(|| self.bound_first(place))
-            .or_else(|| self.denied_bound(place))
-            .or_else(|| self.amount_first(place))?;
+            .range(position)
+            .or_else(|| self.roughly(position))
+            .or_else(|| self.bound_first(position))
+            .or_else(|| self.denied_bound(position))
+            .or_else(|| self.amount_first(position))?;
         self.parsed.price = self.parsed.price.and(bounds);
-        Some(end - place)
+        Some(end - position)
     }
 
     /// "Between 20 and 50", "$20-50".
-    fn range(&self, place: usize) -> Option<(PriceBounds, usize)> {
-        let opener = self.has(place, &Role::Between);
-        let low = self.amount(place + opener.unwrap_or(0))?;
+    fn range(&self, position: usize) -> Option<(PriceBounds, usize)> {
+        let opener = self.has(position, &Role::Between);
+        let low = self.amount(position + opener.unwrap_or(0))?;
         let has_dash = matches!(self.tokens.get(low.end)?.gap, Gap::Hyphen | Gap::Dash);
         let joiner = self.has(low.end, &Role::RangeTo).or(has_dash.then_some(0))?;
         let high = self.amount(low.end + joiner)?;
@@ -89,22 +89,22 @@ impl<C: Catalog> Parser<'_, C> {
         let (min, max) = (Some(low.min(high.value)), Some(low.max(high.value)));
         // In "iPhone 13 - $500" the first number is no price.
         let is_range = opener.is_some()
-            || self.tokens[place].kind == Kind::Sign
+            || self.tokens[position].kind == Kind::Sign
             || self.tokens[high.end - 1].kind != Kind::Number;
         (is_range && high.is_price(evidence))
             .then_some((PriceBounds { min, max, currency }, high.end))
     }
 
     /// "Can't go over 500" is an upper bound. In "not red, over 500" the "not" belongs to the colour.
-    fn denied_bound(&self, place: usize) -> Option<(PriceBounds, usize)> {
+    fn denied_bound(&self, position: usize) -> Option<(PriceBounds, usize)> {
         const MOST_WORDS_BETWEEN: usize = 4;
-        let start = place + self.has(place, &Role::Negation)?;
-        for place in (start..self.tokens.len()).take(MOST_WORDS_BETWEEN + 1) {
-            let rest = &self.tokens[place..];
-            let names_something = (place == start && self.mention(place).is_some())
+        let start = position + self.has(position, &Role::Negation)?;
+        for position in (start..self.tokens.len()).take(MOST_WORDS_BETWEEN + 1) {
+            let rest = &self.tokens[position..];
+            let names_something = (position == start && self.mention(position).is_some())
                 || self.catalog.brand_at(rest).is_some()
                 || self.reading.role(rest, Role::color).is_some();
-            match self.bound_first(place) {
+            match self.bound_first(position) {
                 _ if rest[0].gap == Gap::Break => break,
                 Some((bounds, end)) if bounds.min.is_some() => {
                     return Some((PriceBounds { min: None, max: bounds.min, ..bounds }, end));
@@ -117,9 +117,9 @@ impl<C: Catalog> Parser<'_, C> {
     }
 
     /// "Around $500" is within a quarter of it.
-    fn roughly(&self, place: usize) -> Option<(PriceBounds, usize)> {
+    fn roughly(&self, position: usize) -> Option<(PriceBounds, usize)> {
         let amount = self
-            .amount(place + self.has(place, &Role::Around)?)
+            .amount(position + self.has(position, &Role::Around)?)
             .filter(|a| a.is_price(Evidence::Weak))?;
         let [min, max] =
             [75, 125].map(|percent| amount.value.checked_mul(Decimal::new(percent, 2)));
@@ -127,9 +127,9 @@ impl<C: Catalog> Parser<'_, C> {
     }
 
     /// "Under $500".
-    fn bound_first(&self, place: usize) -> Option<(PriceBounds, usize)> {
+    fn bound_first(&self, position: usize) -> Option<(PriceBounds, usize)> {
         let ((is_max, evidence), length) =
-            self.reading.role(&self.tokens[place..], |role| match role {
+            self.reading.role(&self.tokens[position..], |role| match role {
                 Role::AtMost => Some((true, Evidence::Strong)),
                 Role::AtLeast => Some((false, Evidence::Strong)),
                 Role::UpTo => Some((true, Evidence::Weak)),
@@ -138,19 +138,19 @@ impl<C: Catalog> Parser<'_, C> {
                 Role::SignedFrom => Some((false, Evidence::None)),
                 _ => None,
             })?;
-        let start = place + length;
-        let after_filler = |place: &usize| Some(place + self.has(*place, &Role::Filler)?);
+        let start = position + length;
+        let after_filler = |position: &usize| Some(position + self.has(*position, &Role::Filler)?);
         let amount = std::iter::successors(Some(start), after_filler)
             .take(3)
-            .find_map(|place| self.amount(place));
+            .find_map(|position| self.amount(position));
         let amount = amount.filter(|amount| amount.is_price(evidence))?;
         let refusal = self.refusal(amount.end);
         Some(bound(&amount, is_max != refusal.is_some(), refusal.unwrap_or(0)))
     }
 
     /// "50 or less", "$50+". A lone "$50" is a budget.
-    fn amount_first(&self, place: usize) -> Option<(PriceBounds, usize)> {
-        let amount = self.amount(place)?;
+    fn amount_first(&self, position: usize) -> Option<(PriceBounds, usize)> {
+        let amount = self.amount(position)?;
         let (less, more) =
             (self.has(amount.end, &Role::OrLess), self.has(amount.end, &Role::OrMore));
         let more = more.or(self.tokens.get(amount.end).filter(|next| next.text == "+").map(|_| 1));
@@ -164,9 +164,9 @@ impl<C: Catalog> Parser<'_, C> {
             .then(|| bound(&amount, more.is_none(), less.or(more).unwrap_or(0)))
     }
 
-    fn amount(&self, place: usize) -> Option<Amount> {
-        let before = self.currency(place);
-        let start = place + before.map_or(0, |(_, length)| length);
+    fn amount(&self, position: usize) -> Option<Amount> {
+        let before = self.currency(position);
+        let start = position + before.map_or(0, |(_, length)| length);
         let (value, mut end) =
             self.in_digits(start, before.is_some()).or_else(|| self.in_words(start))?;
         let letter = self.has(end, &Role::ThousandLetter);
@@ -192,11 +192,11 @@ impl<C: Catalog> Parser<'_, C> {
         Some(Amount { value: value.checked_mul(scale)?, currency, scale, needs, end })
     }
 
-    /// The number at `place` and where it ends. It may be grouped by spaces, as in "5 000".
-    fn in_digits(&self, place: usize, follows_a_sign: bool) -> Option<(Decimal, usize)> {
+    /// The number at `position` and where it ends. It may be grouped by spaces, as in "5 000".
+    fn in_digits(&self, position: usize, follows_a_sign: bool) -> Option<(Decimal, usize)> {
         let mut digits =
-            self.tokens.get(place).filter(|token| token.kind == Kind::Number)?.text.clone();
-        let (mut end, could_group) = (place + 1, digits.len() <= 3);
+            self.tokens.get(position).filter(|token| token.kind == Kind::Number)?.text.clone();
+        let (mut end, could_group) = (position + 1, digits.len() <= 3);
         while let Some(group) = self.tokens.get(end)
             && could_group
             && (group.kind, group.gap) == (Kind::Number, Gap::Space)
@@ -210,13 +210,13 @@ impl<C: Catalog> Parser<'_, C> {
     }
 
     /// "Two hundred and fifty", or the unspoken one of "до тысячи".
-    fn in_words(&self, place: usize) -> Option<(Decimal, usize)> {
-        let word = |place: usize| {
-            self.reading.role(self.tokens.get(place..)?, |role| {
+    fn in_words(&self, position: usize) -> Option<(Decimal, usize)> {
+        let word = |position: usize| {
+            self.reading.role(self.tokens.get(position..)?, |role| {
                 if let Role::Number(value) = role { Some(*value) } else { None }
             })
         };
-        let (mut total, mut end) = (Decimal::ZERO, place);
+        let (mut total, mut end) = (Decimal::ZERO, position);
         loop {
             // "Fifty and eighty" are two numbers; only a smaller part can follow.
             let and = self.has(end, &Role::And).filter(|_| !total.is_zero()).unwrap_or(0);
@@ -235,49 +235,51 @@ impl<C: Catalog> Parser<'_, C> {
                 break;
             }
         }
-        let is_bare_thousand = end == place
-            && self.has(place, &Role::Thousand).is_some()
-            && self.tokens[place].text.chars().count() > 2;
+        let is_bare_thousand = end == position
+            && self.has(position, &Role::Thousand).is_some()
+            && self.tokens[position].text.chars().count() > 2;
         if is_bare_thousand {
-            Some((Decimal::ONE, place))
+            Some((Decimal::ONE, position))
         } else {
-            (end > place).then_some((total, end))
+            (end > position).then_some((total, end))
         }
     }
 
     /// The "by 2" of "3 by 2".
-    fn is_second_side(&self, place: usize) -> bool {
-        let next = self.has(place, &Role::Times).and_then(|length| self.tokens.get(place + length));
-        next.is_some_and(|next| next.kind == Kind::Number) && self.tokens[place - 1].text.len() < 3
+    fn is_second_side(&self, position: usize) -> bool {
+        let next =
+            self.has(position, &Role::Times).and_then(|length| self.tokens.get(position + length));
+        next.is_some_and(|next| next.kind == Kind::Number)
+            && self.tokens[position - 1].text.len() < 3
     }
 
-    /// `None` if the token at `place` is what the number before it counts.
-    fn evidence_needed_before(&self, place: usize) -> Option<Evidence> {
-        let Some(next) = self.tokens.get(place).filter(|next| next.gap < Gap::Dash) else {
+    /// `None` if the token at `position` is what the number before it counts.
+    fn evidence_needed_before(&self, position: usize) -> Option<Evidence> {
+        let Some(next) = self.tokens.get(position).filter(|next| next.gap < Gap::Dash) else {
             return Some(Evidence::Weak);
         };
-        let rest = &self.tokens[place..];
+        let rest = &self.tokens[position..];
         let is_grammar = self
             .reading
             .role(rest, |role| {
                 (!matches!(role, Role::Unit | Role::Measure(..) | Role::Edition)).then_some(())
             })
             .is_some();
-        if self.is_unit(place)
+        if self.is_unit(position)
             || matches!(next.gap, Gap::None | Gap::Times)
-            || self.is_second_side(place)
+            || self.is_second_side(position)
         {
             None
         } else if is_grammar || next.kind != Kind::Word || self.catalog.brand_at(rest).is_some() {
             Some(Evidence::Weak)
         } else {
-            self.mention(place)
+            self.mention(position)
                 .map(|name| if name.is_product() { Evidence::Strong } else { Evidence::Weak })
         }
     }
 
-    fn currency(&self, place: usize) -> Option<(Currency, usize)> {
-        let rest = self.tokens.get(place..)?;
+    fn currency(&self, position: usize) -> Option<(Currency, usize)> {
+        let rest = self.tokens.get(position..)?;
         let named = self.reading.role(rest, |role| {
             let Role::Currency(meanings) = role else { return None };
             meanings

@@ -33,7 +33,7 @@ struct Entry {
 pub(super) struct Name {
     pub(super) first_word: String,
     pub(super) concept: Concept,
-    /// Its place among the concept's names; the usual name is first.
+    /// Its position among the concept's names; the usual name is first.
     rank: usize,
 }
 
@@ -76,8 +76,8 @@ impl Concepts {
                 links.push((find(narrower)?, Concept(find(wider)?)));
             }
         }
-        for (place, entry) in self.entries.values_mut().enumerate() {
-            let mut open = vec![place];
+        for (position, entry) in self.entries.values_mut().enumerate() {
+            let mut open = vec![position];
             while let Some(narrow) = open.pop() {
                 for (_, wide) in links.iter().filter(|(from, _)| *from == narrow) {
                     if !entry.wider.contains(wide) {

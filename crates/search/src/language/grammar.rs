@@ -93,8 +93,8 @@ pub(crate) struct Palette {
 
 impl Palette {
     fn color(&mut self, name: &str) -> Result<Colors, String> {
-        let place = self.names.insert_full(name.to_owned()).0;
-        1_u64.checked_shl(place as u32).ok_or_else(|| "there are over 64 colours".into())
+        let position = self.names.insert_full(name.to_owned()).0;
+        1_u64.checked_shl(position as u32).ok_or_else(|| "there are over 64 colours".into())
     }
 
     /// `colors`, and the families of the shades among them.
@@ -105,7 +105,10 @@ impl Palette {
 
     pub(crate) fn names(colors: Colors) -> Vec<String> {
         let names = LEXICON.palette.names.iter().enumerate();
-        names.filter(|(place, _)| colors >> place & 1 == 1).map(|(_, name)| name.clone()).collect()
+        names
+            .filter(|(position, _)| colors >> position & 1 == 1)
+            .map(|(_, name)| name.clone())
+            .collect()
     }
 }
 

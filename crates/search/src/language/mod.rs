@@ -153,8 +153,10 @@ impl Reading {
         let best = |script: Option<Script>| {
             let candidates = (0..languages.len()).rev();
             candidates
-                .filter(|&place| script.is_none_or(|script| languages[place].script == script))
-                .max_by_key(|&place| (votes[place], languages[place].code == usual))
+                .filter(|&position| {
+                    script.is_none_or(|script| languages[position].script == script)
+                })
+                .max_by_key(|&position| (votes[position], languages[position].code == usual))
                 .unwrap_or(0)
         };
         Self {
@@ -164,14 +166,15 @@ impl Reading {
     }
 
     /// By how many words the main language leads the next. Only whole words of the lexicon count, so
-    /// "Air Max" is no sign of English. Those at `shared` places count for no language.
+    /// "Air Max" is no sign of English. Those at `shared` positions count for no language.
     pub(crate) fn evidence(self, tokens: &[Token], shared: impl Fn(usize) -> bool) -> u32 {
         let count = |language: &Language| {
-            let is_own = |place: &usize| {
-                let token = &tokens[*place];
+            let is_own = |position: &usize| {
+                let token = &tokens[*position];
                 let stem = || language.stemmer.stem(&token.text);
-                let mut roles =
-                    language.grammar.matches(&tokens[*place..], |next| &tokens[place + next].text);
+                let mut roles = language
+                    .grammar
+                    .matches(&tokens[*position..], |next| &tokens[position + next].text);
                 Script::of(token) == Some(language.script)
                     && token.text.chars().nth(1).is_some()
                     && (language.script != Script::Latin
@@ -188,7 +191,7 @@ impl Reading {
                             )
                         })
                         || language.names.has_word(&stem()))
-                    && !shared(*place)
+                    && !shared(*position)
             };
             // One word in another script outweighs the Latin names around it.
             (0..tokens.len()).filter(is_own).count() as u32
@@ -208,8 +211,9 @@ impl Reading {
     }
 
     pub(crate) fn language_of(self, token: &Token) -> &'static Language {
-        let place = Script::of(token).map_or(self.main, |script| self.by_script[script as usize]);
-        &LEXICON.languages[place]
+        let position =
+            Script::of(token).map_or(self.main, |script| self.by_script[script as usize]);
+        &LEXICON.languages[position]
     }
 
     /// The form under which `token` is indexed.
@@ -232,7 +236,7 @@ impl Reading {
         pick: impl Fn(&'static Role) -> Option<T>,
     ) -> Option<(T, usize)> {
         let grammar = &self.language_of(tokens.first()?).grammar;
-        let mut phrases = grammar.matches(tokens, |place| &tokens[place].text);
+        let mut phrases = grammar.matches(tokens, |position| &tokens[position].text);
         phrases.find_map(|(role, length)| Some((pick(role)?, length)))
     }
 
@@ -254,7 +258,7 @@ impl Reading {
         start: usize,
     ) -> Option<Mention> {
         let (language, word) = (self.language_of(&tokens[start]), &tokens[start].text);
-        let matches = language.names.matches(&tokens[start..], |place| &stems[start + place]);
+        let matches = language.names.matches(&tokens[start..], |position| &stems[start + position]);
         // "Booted" has the stem of "boots", but names no product.
         let matches = matches.filter(|(name, length)| {
             let is_added =
@@ -266,10 +270,10 @@ impl Reading {
 
     /// Every concept that `tokens` name, from left to right and without overlap.
     pub(crate) fn mentions(self, tokens: &[Token], stems: &[Cow<'_, str>]) -> Vec<Mention> {
-        let (mut mentions, mut place) = (Vec::new(), 0);
-        while place < tokens.len() {
-            let mention = self.mention(tokens, stems, place);
-            place = mention.as_ref().map_or(place + 1, |mention| mention.span.end);
+        let (mut mentions, mut position) = (Vec::new(), 0);
+        while position < tokens.len() {
+            let mention = self.mention(tokens, stems, position);
+            position = mention.as_ref().map_or(position + 1, |mention| mention.span.end);
             mentions.extend(mention);
         }
         mentions
@@ -281,19 +285,19 @@ impl Reading {
         /// "Laptop 15 inch sleeve" is still a sleeve.
         const ACCESSORY_REACH: usize = 3;
         let mut heads: Vec<&Mention> = Vec::new();
-        let (mut place, mut joined, mut settled) = (0, false, false);
-        while let Some(token) = tokens.get(place) {
-            let rest = &tokens[place..];
-            let mention = mentions.iter().find(|mention| mention.span.start == place);
+        let (mut position, mut joined, mut settled) = (0, false, false);
+        while let Some(token) = tokens.get(position) {
+            let rest = &tokens[position..];
+            let mention = mentions.iter().find(|mention| mention.span.start == position);
             let last_end = heads.last().map(|head| head.span.end);
             let is_link = mention.is_none() && self.starts_with(rest, &Role::Link).is_some();
             if is_link || (last_end.is_some() && token.gap >= Gap::Dash) {
                 break;
             }
             let is_and = token.gap == Gap::And || self.starts_with(rest, &Role::And).is_some();
-            joined |= is_and && last_end == Some(place);
+            joined |= is_and && last_end == Some(position);
             if let Some(noun) = mention.filter(|mention| mention.is_product()) {
-                let in_reach = last_end.is_some_and(|end| place <= end + ACCESSORY_REACH);
+                let in_reach = last_end.is_some_and(|end| position <= end + ACCESSORY_REACH);
                 if joined || last_end.is_none() {
                     heads.push(noun);
                 } else if !self.language_of(token).head_first
@@ -305,7 +309,7 @@ impl Reading {
             } else if last_end.is_some() {
                 settled |= self.ends_a_name(rest);
             }
-            place = mention.map_or(place + 1, |mention| mention.span.end);
+            position = mention.map_or(position + 1, |mention| mention.span.end);
         }
         heads
     }

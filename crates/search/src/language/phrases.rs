@@ -21,12 +21,12 @@ impl<T> Phrases<T> {
         let Some(first) = words.next() else { return };
         let others: Vec<String> = words.collect();
         let entries = self.entries.entry(first).or_default();
-        let place = entries.partition_point(|(longer, _)| longer.len() >= others.len());
-        entries.insert(place, (others, value));
+        let position = entries.partition_point(|(longer, _)| longer.len() >= others.len());
+        entries.insert(position, (others, value));
     }
 
     /// The phrases that `tokens` starts with, longest first, each with its length. `word` gives
-    /// the form of the token at a place. No phrase spans a comma.
+    /// the form of the token at a position. No phrase spans a comma.
     pub(crate) fn matches<'t, 'w>(
         &'t self,
         tokens: &'w [Token],
@@ -34,9 +34,9 @@ impl<T> Phrases<T> {
     ) -> impl Iterator<Item = (&'t T, usize)> {
         let entries = if tokens.is_empty() { None } else { self.entries.get(word(0)) };
         entries.into_iter().flatten().filter_map(move |(others, value)| {
-            let fits = |(other, place): (&String, usize)| {
-                tokens.get(place).is_some_and(|token| token.gap < Gap::Break)
-                    && word(place) == other
+            let fits = |(other, position): (&String, usize)| {
+                tokens.get(position).is_some_and(|token| token.gap < Gap::Break)
+                    && word(position) == other
             };
             others.iter().zip(1..).all(fits).then_some((value, others.len() + 1))
         })

@@ -118,19 +118,19 @@ impl<'a> Judge<'a> {
     }
 
     /// Nothing shows the product to be another kind of thing than the one sought.
-    pub(super) fn may_be_it(&self, place: u32) -> bool {
-        self.head == 0 || self.index.listings.rows[place as usize].nature.is_open()
+    pub(super) fn may_be_it(&self, row: u32) -> bool {
+        self.head == 0 || self.index.listings.rows[row as usize].nature().is_open()
     }
 
     /// It has every word, and not by chance.
     fn is_convincing(&self, candidate: &Candidate) -> bool {
-        let Candidate { strong, is_kind, place, .. } = *candidate;
+        let Candidate { strong, is_kind, row, .. } = *candidate;
         let is_named_so = match self.head {
             // Many words may all turn up in one long description.
             0 => self.share(strong) >= 0.5 || self.required.count_ones() <= 2,
             head => {
                 strong & head == head
-                    || (strong & self.noun != 0 && (is_kind || self.may_be_it(place)))
+                    || (strong & self.noun != 0 && (is_kind || self.may_be_it(row)))
             }
         };
         candidate.matched == Match::Code || (is_full(candidate) && is_named_so)
@@ -142,7 +142,7 @@ impl<'a> Judge<'a> {
             0 => self.share(candidate.strong) > 0.6,
             head => {
                 candidate.is_kind
-                    || (candidate.strong & head == head && self.may_be_it(candidate.place))
+                    || (candidate.strong & head == head && self.may_be_it(candidate.row))
             }
         }
     }
@@ -152,19 +152,19 @@ impl<'a> Judge<'a> {
         self.share(candidate.strong) >= 0.5
             && (candidate.strong & self.plain).count_ones() >= self.plain.count_ones().min(2)
             && candidate.words & self.noun == self.noun
-            && self.may_be_it(candidate.place)
+            && self.may_be_it(candidate.row)
     }
 
     /// All that can be said for a weak match without vectors.
     pub(super) fn is_plausible(&self, candidate: &Candidate) -> bool {
         let has_enough = self.share(candidate.words) >= 0.5
             && (candidate.words & self.required).count_ones() > 1;
-        self.may_be_it(candidate.place) && (is_full(candidate) || (self.head == 0 && has_enough))
+        self.may_be_it(candidate.row) && (is_full(candidate) || (self.head == 0 && has_enough))
     }
 
     fn keep_full_matches(&self, candidates: &mut Vec<Candidate>) {
         // A blanket whose description mentions a sofa is no sofa.
-        candidates.retain(|c| !is_full(c) || self.is_convincing(c) || self.may_be_it(c.place));
+        candidates.retain(|c| !is_full(c) || self.is_convincing(c) || self.may_be_it(c.row));
         let enough = (self.index.len() / PRODUCTS_PER_EXPECTED_HIT).min(MOST_EXPECTED_HITS);
         let wants_more = candidates.iter().filter(|c| is_full(c)).count() < enough
             && candidates.iter().all(|candidate| candidate.matched != Match::Code);

@@ -13,39 +13,38 @@ use crate::{
 const MAX_FACETS: usize = 8;
 const MAX_VALUES: usize = 20;
 
-/// Counts by place in a table, and remembers which places it has met.
+/// Counts by row in a table, and remembers which rows it has met.
 struct Counter {
     counts: Vec<u32>,
     met: Vec<usize>,
 }
 
 impl Counter {
-    fn new(places: usize) -> Self {
-        Self { counts: vec![0; places], met: Vec::new() }
+    fn new(rows: usize) -> Self {
+        Self { counts: vec![0; rows], met: Vec::new() }
     }
 
-    fn add(&mut self, place: u32, hits: u32) {
-        let count = &mut self.counts[place as usize];
+    fn add(&mut self, row: u32, hits: u32) {
+        let count = &mut self.counts[row as usize];
         if *count == 0 {
-            self.met.push(place as usize);
+            self.met.push(row as usize);
         }
         *count += hits;
     }
 
     /// The `most` commonest, in that order.
     fn ranked(self, most: usize) -> impl Iterator<Item = (usize, u32)> {
-        let mut met =
-            Vec::from_iter(self.met.iter().map(|place| (Reverse(self.counts[*place]), *place)));
+        let mut met = Vec::from_iter(self.met.iter().map(|row| (Reverse(self.counts[*row]), *row)));
         if most < met.len() {
             met.select_nth_unstable(most);
             met.truncate(most);
         }
         met.sort_unstable();
-        met.into_iter().map(|(Reverse(count), place)| (place, count))
+        met.into_iter().map(|(Reverse(count), row)| (row, count))
     }
 
     fn into_facet(self, name: &str, value: impl Fn(usize) -> String) -> Facet {
-        let values = self.ranked(MAX_VALUES).map(|(place, count)| (value(place), count));
+        let values = self.ranked(MAX_VALUES).map(|(row, count)| (value(row), count));
         Facet { name: name.into(), values: values.collect() }
     }
 }
@@ -62,8 +61,12 @@ pub(super) fn count<'a>(tables: &Listings, hits: impl Iterator<Item = &'a Listin
         sizes.map(Counter::new);
     for listing in hits {
         stores.add(listing.store, 1);
-        listing.category.into_iter().for_each(|category| categories.add(category, 1));
-        listing.brand.into_iter().for_each(|brand| brands.add(brand, 1));
+        if let Some(category) = listing.category() {
+            categories.add(category, 1);
+        }
+        if let Some(brand) = listing.brand() {
+            brands.add(brand, 1);
+        }
         option_sets.add(listing.option_set, 1);
     }
     for set in option_sets.met {
@@ -72,8 +75,8 @@ pub(super) fn count<'a>(tables: &Listings, hits: impl Iterator<Item = &'a Listin
             .for_each(|option| options.add(*option, option_sets.counts[set]));
     }
     let mut by_name: IndexMap<&str, Vec<(String, u32)>, RandomState> = IndexMap::default();
-    for (place, count) in options.ranked(usize::MAX) {
-        let option = tables.options.get_index(place).map(|(key, _)| key);
+    for (row, count) in options.ranked(usize::MAX) {
+        let option = tables.options.get_index(row).map(|(key, _)| key);
         if let Some((name, value, _)) = option.filter(|(name, ..)| !name.is_empty()) {
             let values = by_name.entry(name).or_default();
             // One value may stand under several size systems.

@@ -105,7 +105,9 @@ impl<'a> Limits<'a> {
             limits.want_attribute(&key, &attributes)?;
         }
         limits.exclude(query)?;
-        request.usual_size.iter().for_each(|size| limits.want_usual_size(size));
+        if let Some(size) = &request.usual_size {
+            limits.want_usual_size(size);
+        }
         Ok(limits)
     }
 
@@ -143,10 +145,11 @@ impl<'a> Limits<'a> {
     }
 
     /// Whether the variant that `fit` names is in the usual size, and not merely unaffected by it.
-    pub(super) fn has_usual_size(&self, place: u32, fit: Fit) -> bool {
-        let details = self.details(place);
+    pub(super) fn has_usual_size(&self, row: u32, fit: Fit) -> bool {
+        let details = self.details(row);
         let usual = self.wanted.last().filter(|wanted| wanted.only_among.is_some());
-        usual.is_some_and(|usual| usual.is_on(details, &details.offers[fit.offer as usize]))
+        let offer = &self.index.listings.offers_of(details)[fit.offer as usize];
+        usual.is_some_and(|usual| self.is_on(usual, details, offer))
     }
 
     /// `attributes` share a name, and any of their values will do.
@@ -164,9 +167,7 @@ impl<'a> Limits<'a> {
             sizes.extend(Size::of_option(Reading::of_text(value), name, value));
             keys.push(token::key(value, " "));
             if let Some(fact) = fact_term(name, value) {
-                self.index
-                    .keywords
-                    .each(Field::Facts, &fact, |place| _ = products.insert(place))?;
+                self.index.keywords.each(Field::Facts, &fact, |row| _ = products.insert(row))?;
             }
         }
         self.want(name, topic, |(its_name, its_value), option| {
@@ -177,7 +178,9 @@ impl<'a> Limits<'a> {
                     || any_fits(&sizes, option)
                     || (topic != Topic::Size && keys.contains(&token::key(its_value, " "))))
         });
-        self.wanted.last_mut().into_iter().for_each(|wanted| wanted.products.extend(&products));
+        if let Some(wanted) = self.wanted.last_mut() {
+            wanted.products = products;
+        }
         Ok(())
     }
 
@@ -215,56 +218,57 @@ impl<'a> Limits<'a> {
             for (field, term) in terms {
                 self.index
                     .keywords
-                    .each(field, &term, |place| _ = self.excluded_products.insert(place))?;
+                    .each(field, &term, |row| _ = self.excluded_products.insert(row))?;
             }
         }
         Ok(())
     }
 
     /// The cheapest variant within the limits, one in stock if there is any.
-    pub(super) fn fit(&self, place: u32) -> Option<Fit> {
-        let listing = &self.index.listings.rows[place as usize];
+    pub(super) fn fit(&self, row: u32) -> Option<Fit> {
+        let listing = &self.index.listings.rows[row as usize];
         let usual = Fit { offer: listing.usual_offer, price: listing.usual_price, in_stock: true };
         let is_any_offer_fine = self.wanted.is_empty()
             && self.excluded_colors == 0
             && self.excluded_products.is_empty();
         if is_any_offer_fine
-            && listing.usual_stock.less(self.most_reserved).any()
-            && self.price_gap(place, usual.price) == 0
+            && listing.usual_units > self.most_reserved
+            && self.price_gap(row, usual.price) == 0
         {
             return Some(usual);
         }
-        let fits = self.offers_within(place).map(|(_, fit)| fit);
+        let fits = self.offers_within(row).map(|(_, fit)| fit);
         fits.min_by_key(|fit| offer_order(fit.in_stock, fit.price))
     }
 
     /// The variant that comes closest. What the shopper excluded is not offered even as a miss.
-    pub(super) fn closest_miss(&self, place: u32) -> Option<Miss> {
+    pub(super) fn closest_miss(&self, row: u32) -> Option<Miss> {
         let miss = |(offer, fit): (&Offer, Fit)| {
-            let price_gap = self.price_gap(place, offer.price);
-            let lacking = self.wanted.iter().filter(|wanted| !self.meets(wanted, place, offer));
+            let price_gap = self.price_gap(row, offer.price);
+            let lacking = self.wanted.iter().filter(|wanted| !self.meets(wanted, row, offer));
             let mut breaks: Vec<Limit> =
                 lacking.map(|wanted| Limit::Attribute(wanted.name.clone())).collect();
             breaks.extend((price_gap > 0).then_some(Limit::Price));
             breaks.extend((self.in_stock && !fit.in_stock).then_some(Limit::InStock));
             Miss { fit, breaks, price_gap }
         };
-        self.offers(place).map(miss).min_by_key(|miss| (miss.distance(), !miss.fit.in_stock))
+        self.offers(row).map(miss).min_by_key(|miss| (miss.distance(), !miss.fit.in_stock))
     }
 
     /// The options that were asked for and that all variants within the limits share.
-    pub(super) fn settled_options(&self, place: u32) -> Attributes {
+    pub(super) fn settled_options(&self, row: u32) -> Attributes {
         let table = &self.index.listings.options;
-        let offers: Vec<&Offer> = self.offers_within(place).map(|(offer, _)| offer).collect();
+        let offers: Vec<&Offer> = self.offers_within(row).map(|(offer, _)| offer).collect();
+        let options_of = |offer: &Offer| self.index.listings.option_list(offer.options);
         let is_asked = |option: usize| {
             self.wanted
                 .iter()
                 .any(|wanted| wanted.options[option] && wanted.topic == table[option].topic)
         };
-        let first = offers.first().into_iter().flat_map(|offer| &offer.options);
+        let first = offers.first().into_iter().flat_map(|offer| options_of(offer));
         first
             .filter(|option| {
-                is_asked(**option as usize) && offers.iter().all(|o| o.options.contains(option))
+                is_asked(**option as usize) && offers.iter().all(|o| options_of(o).contains(option))
             })
             .filter_map(|option| {
                 table
@@ -274,43 +278,46 @@ impl<'a> Limits<'a> {
             .collect()
     }
 
-    fn details(&self, place: u32) -> &'a Details {
-        &self.index.listings.details[place as usize]
+    fn details(&self, row: u32) -> &'a Details {
+        &self.index.listings.details[row as usize]
     }
 
     /// The variants that nothing excludes.
-    fn offers(&self, place: u32) -> impl Iterator<Item = (&'a Offer, Fit)> {
-        let details = self.details(place);
-        let offers: &[Offer] =
-            if self.excluded_products.contains(&place) { &[] } else { &details.offers };
+    fn offers(&self, row: u32) -> impl Iterator<Item = (&'a Offer, Fit)> {
+        let details = self.details(row);
+        let offers: &[Offer] = if self.excluded_products.contains(&row) {
+            &[]
+        } else {
+            self.index.listings.offers_of(details)
+        };
         let has_excluded_color = move |offer: &Offer| {
-            let mut options = offer.options.iter().chain(&details.traits);
+            let mut options = self.index.listings.options_on(details, offer);
             self.excluded_colors != 0
                 && options.any(|o| {
-                    self.index.listings.options[*o as usize].colors & self.excluded_colors != 0
+                    self.index.listings.options[o as usize].colors & self.excluded_colors != 0
                 })
         };
         (0..).zip(offers).filter(move |(_, offer)| !has_excluded_color(offer)).map(
             |(number, offer)| {
-                let reserved = || self.reserved.get(&offer.stock_id).copied().unwrap_or(0);
-                let in_stock = offer.stock.less(self.most_reserved).any()
-                    || offer.stock.less(reserved()).any();
+                let reserved =
+                    || self.reserved.get(&VariantId(offer.stock_id)).copied().unwrap_or(0);
+                let in_stock = offer.units > self.most_reserved || offer.units > reserved();
                 (offer, Fit { offer: number, price: offer.price, in_stock })
             },
         )
     }
 
-    fn offers_within(&self, place: u32) -> impl Iterator<Item = (&'a Offer, Fit)> {
-        self.offers(place).filter(move |(offer, fit)| {
+    fn offers_within(&self, row: u32) -> impl Iterator<Item = (&'a Offer, Fit)> {
+        self.offers(row).filter(move |(offer, fit)| {
             (fit.in_stock || !self.in_stock)
-                && self.price_gap(place, offer.price) == 0
-                && self.wanted.iter().all(|wanted| self.meets(wanted, place, offer))
+                && self.price_gap(row, offer.price) == 0
+                && self.wanted.iter().all(|wanted| self.meets(wanted, row, offer))
         })
     }
 
     /// How far the price lies outside the bounds. One on request is never within them.
-    fn price_gap(&self, place: u32, price: i64) -> u64 {
-        match self.price_ranges.get(self.index.listings.rows[place as usize].currency as usize) {
+    fn price_gap(&self, row: u32, price: i64) -> u64 {
+        match self.price_ranges.get(self.index.listings.rows[row as usize].currency as usize) {
             None => 0,
             Some(Some(range)) if price > 0 => {
                 (range.start() - price).max(price - range.end()).max(0).unsigned_abs()
@@ -319,20 +326,18 @@ impl<'a> Limits<'a> {
         }
     }
 
-    fn meets(&self, wanted: &Wanted, place: u32, offer: &Offer) -> bool {
+    fn meets(&self, wanted: &Wanted, row: u32, offer: &Offer) -> bool {
         let tables = &self.index.listings;
         let is_exempt = |among: &Vec<bool>| {
-            !tables.options_of(&tables.rows[place as usize]).any(|option| among[option as usize])
+            !tables.options_of(&tables.rows[row as usize]).any(|option| among[option as usize])
         };
-        wanted.is_on(self.details(place), offer)
-            || wanted.products.contains(&place)
+        self.is_on(wanted, self.details(row), offer)
+            || wanted.products.contains(&row)
             || wanted.only_among.as_ref().is_some_and(is_exempt)
     }
-}
 
-impl Wanted {
-    fn is_on(&self, details: &Details, offer: &Offer) -> bool {
-        offer.options.iter().chain(&details.traits).any(|option| self.options[*option as usize])
+    fn is_on(&self, wanted: &Wanted, details: &Details, offer: &Offer) -> bool {
+        self.index.listings.options_on(details, offer).any(|option| wanted.options[option as usize])
     }
 }
 

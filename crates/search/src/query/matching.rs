@@ -22,8 +22,8 @@ const COMMON_FROM: u32 = 500;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Candidate {
-    /// Its place among the listings.
-    pub(super) place: u32,
+    /// Its row among the listings.
+    pub(super) row: u32,
     pub(super) score: f32,
     /// Of the word that is being scored.
     pub(super) frequency: f32,
@@ -41,9 +41,9 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
-    pub(super) fn new(place: u32, matched: Match) -> Self {
+    pub(super) fn new(row: u32, matched: Match) -> Self {
         Self {
-            place,
+            row,
             score: 0.0,
             frequency: 0.0,
             words: 0,
@@ -67,7 +67,7 @@ pub(super) struct Matches {
     pub(super) sizes: u32,
 }
 
-/// Candidates that can be looked up by place.
+/// Candidates that can be looked up by row.
 struct Tally {
     /// For each listing, its candidate's position plus one.
     positions: Vec<u32>,
@@ -75,18 +75,18 @@ struct Tally {
 }
 
 impl Tally {
-    fn known(&self, place: u32) -> Option<usize> {
-        Some(self.positions.get(place as usize)?.checked_sub(1)? as usize)
+    fn known(&self, row: u32) -> Option<usize> {
+        Some(self.positions.get(row as usize)?.checked_sub(1)? as usize)
     }
 
-    fn get(&mut self, place: u32) -> Option<&mut Candidate> {
-        self.known(place).map(|position| &mut self.candidates[position])
+    fn get(&mut self, row: u32) -> Option<&mut Candidate> {
+        self.known(row).map(|position| &mut self.candidates[position])
     }
 
-    fn position(&mut self, place: u32) -> usize {
-        let position = &mut self.positions[place as usize];
+    fn position(&mut self, row: u32) -> usize {
+        let position = &mut self.positions[row as usize];
         if *position == 0 {
-            self.candidates.push(Candidate::new(place, Match::SomeWords));
+            self.candidates.push(Candidate::new(row, Match::SomeWords));
             *position = self.candidates.len() as u32;
         }
         *position as usize - 1
@@ -95,16 +95,17 @@ impl Tally {
 
 pub(super) fn find(index: &Index, query: &Query<'_>, scope: &Scope) -> io::Result<Matches> {
     let required = query.required_words();
-    let in_scope = |place: u32| scope.contains(index, place);
+    let in_scope = |row: u32| scope.contains(index, row);
     if query.is_browsing() {
-        let places = (0..index.len() as u32).filter(|place| in_scope(*place));
-        let candidates = places.map(|place| Candidate::new(place, Match::AllWords)).collect();
+        let rows = (0..index.listings.rows.len() as u32)
+            .filter(|row| index.is_listed(*row) && in_scope(*row));
+        let candidates = rows.map(|row| Candidate::new(row, Match::AllWords)).collect();
         return Ok(Matches { candidates, required, unknown: 0, sizes: 0 });
     }
     let (mut candidates, unknown) = score(index, query, required)?;
     candidates.retain(|candidate| {
         let has_a_word = candidate.words & required != 0 || candidate.matched < Match::SomeWords;
-        has_a_word && in_scope(candidate.place)
+        has_a_word && in_scope(candidate.row)
     });
     Ok(Matches { candidates, required, unknown, sizes: 0 })
 }
@@ -135,14 +136,14 @@ fn score(index: &Index, query: &Query<'_>, required: u32) -> io::Result<(Vec<Can
         .filter(|word| openers >> word.number & 1 == 1)
         .map(|word| word.spread as usize);
     let candidates = Vec::with_capacity(expected.sum::<usize>().min(index.len()));
-    let mut tally = Tally { positions: vec![0; index.len()], candidates };
+    let mut tally = Tally { positions: vec![0; index.listings.rows.len()], candidates };
     let (mut rarities, mut holders) = (vec![0.0; words.len()], Vec::new());
     for Sought { number, postings, spread } in words {
         let (bit, opens) = (1 << number, openers >> number & 1 == 1);
         for postings in postings {
             let strong = if postings.field.is_strong() { bit } else { 0 };
-            postings.each(|place, frequency| {
-                let position = if opens { Some(tally.position(place)) } else { tally.known(place) };
+            postings.each(|row, frequency| {
+                let position = if opens { Some(tally.position(row)) } else { tally.known(row) };
                 let Some(position) = position else { return };
                 let candidate = &mut tally.candidates[position];
                 if candidate.words & bit == 0 {
@@ -165,8 +166,8 @@ fn score(index: &Index, query: &Query<'_>, required: u32) -> io::Result<(Vec<Can
     reward_pairs(index, query, &rarities, &mut tally)?;
     mark_kinds(index, query, &mut tally)?;
     mark_purposes(index, query, &mut tally)?;
-    for place in &query.by_code {
-        let position = tally.position(*place);
+    for row in &query.by_code {
+        let position = tally.position(*row);
         tally.candidates[position].matched = Match::Code;
     }
     Ok((tally.candidates, unknown))
@@ -197,7 +198,7 @@ fn postings_of<'a>(
         }
         io::Result::Ok(!all.is_empty())
     };
-    if let Some(measure) = query.measures.iter().find(|it| it.span.contains(&word.place)) {
+    if let Some(measure) = query.measures.iter().find(|it| it.span.contains(&word.position)) {
         let mut is_measured = false;
         for term in measure.sought_terms() {
             is_measured = add(&[Field::Measures], &term)?;
@@ -207,22 +208,22 @@ fn postings_of<'a>(
             return Ok(all);
         }
     }
-    let text = &query.tokens[word.place].text;
-    for stem in &query.stems[word.place] {
+    let text = &query.tokens[word.position].text;
+    for stem in &query.stems[word.position] {
         add(&Field::TEXT, stem)?;
         // A short word is too easily two pieces of other words.
         if text.len() > 4 || text.contains(char::is_numeric) {
             add(&[Field::Pairs], stem)?;
         }
     }
-    let neighbours = [word.place.checked_sub(1), Some(word.place)].into_iter().flatten();
+    let neighbours = [word.position.checked_sub(1), Some(word.position)].into_iter().flatten();
     for stem in
         neighbours.filter_map(|first| compound(query, first)).flat_map(|it| index.stems(&it))
     {
         add(&[Field::Title, Field::Brand, Field::Category], &stem)?;
     }
     // Being the thing sought counts like having its name in the title, under whatever synonym.
-    let is_head = query.parsed.heads.iter().any(|head| head.span.contains(&word.place));
+    let is_head = query.parsed.heads.iter().any(|head| head.span.contains(&word.position));
     for sense in &word.senses {
         add(&[Field::Concepts, Field::Mentions], sense.id())?;
         if is_head {
@@ -234,7 +235,7 @@ fn postings_of<'a>(
 
 /// The query words at `first` and after it, written as one. A size S makes no plural.
 fn compound(query: &Query<'_>, first: usize) -> Option<Token> {
-    let is_word = |place: usize| query.parsed.words.iter().any(|word| word.place == place);
+    let is_word = |position: usize| query.parsed.words.iter().any(|word| word.position == position);
     let (one, other) = (&query.tokens[first], query.tokens.get(first + 1)?);
     let can_join =
         is_word(first) && is_word(first + 1) && other.text != "s" && other.gap <= Gap::Space;
@@ -248,11 +249,13 @@ fn reward_pairs(
     tally: &mut Tally,
 ) -> io::Result<()> {
     for (words, rarities) in query.parsed.words.windows(2).zip(rarities.windows(2)) {
-        let (first, second) = (&query.tokens[words[0].place], &query.tokens[words[1].place]);
+        let (first, second) = (&query.tokens[words[0].position], &query.tokens[words[1].position]);
         let bonus = PAIR_BONUS * (rarities[0] + rarities[1]);
-        for stem in &query.stems[words[1].place] {
-            index.keywords.each(Field::Pairs, &pair_term(first, second, stem), |place| {
-                tally.get(place).into_iter().for_each(|candidate| candidate.score += bonus);
+        for stem in &query.stems[words[1].position] {
+            index.keywords.each(Field::Pairs, &pair_term(first, second, stem), |row| {
+                if let Some(candidate) = tally.get(row) {
+                    candidate.score += bonus;
+                }
             })?;
         }
     }
@@ -262,16 +265,15 @@ fn reward_pairs(
 /// A "lamp for iPhone" is no iPhone. What is sought is the query's noun, or else its first word.
 fn mark_purposes(index: &Index, query: &Query<'_>, tally: &mut Tally) -> io::Result<()> {
     let model =
-        query.parsed.words.first().filter(|word| word.senses.is_empty()).map(|word| word.place);
+        query.parsed.words.first().filter(|word| word.senses.is_empty()).map(|word| word.position);
     let Some(sought) = query.parsed.heads.last().map(|head| head.span.end - 1).or(model) else {
         return Ok(());
     };
     for stem in &query.stems[sought] {
-        index.keywords.each(Field::Purposes, stem, |place| {
-            tally
-                .get(place)
-                .into_iter()
-                .for_each(|candidate| candidate.is_made_for_it = !candidate.is_kind);
+        index.keywords.each(Field::Purposes, stem, |row| {
+            if let Some(candidate) = tally.get(row) {
+                candidate.is_made_for_it = !candidate.is_kind;
+            }
         })?;
     }
     Ok(())
@@ -279,15 +281,16 @@ fn mark_purposes(index: &Index, query: &Query<'_>, tally: &mut Tally) -> io::Res
 
 fn mark_kinds(index: &Index, query: &Query<'_>, tally: &mut Tally) -> io::Result<()> {
     for sense in query.parsed.heads.iter().flat_map(|head| &head.senses) {
-        index.keywords.each(Field::Kinds, sense.id(), |place| {
-            tally.get(place).into_iter().for_each(|candidate| candidate.is_kind = true);
+        index.keywords.each(Field::Kinds, sense.id(), |row| {
+            if let Some(candidate) = tally.get(row) {
+                candidate.is_kind = true;
+            }
         })?;
         for wider in sense.lineage().skip(1) {
-            index.keywords.each(Field::Kinds, &own_kind_term(wider), |place| {
-                tally
-                    .get(place)
-                    .into_iter()
-                    .for_each(|candidate| candidate.is_of_wider_kind = true);
+            index.keywords.each(Field::Kinds, &own_kind_term(wider), |row| {
+                if let Some(candidate) = tally.get(row) {
+                    candidate.is_of_wider_kind = true;
+                }
             })?;
         }
     }

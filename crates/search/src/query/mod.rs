@@ -15,7 +15,7 @@ mod understanding;
 
 use std::collections::HashMap;
 
-use shopwright_domain::{Attributes, Money, VariantId};
+use shopwright_domain::{Attributes, Money, ProductId, VariantId};
 
 pub(crate) use self::understanding::Query;
 use self::{
@@ -34,7 +34,7 @@ struct Found {
     fit: Fit,
     /// Copied from its listing, since ordering reads them often.
     rating: f32,
-    currency: u32,
+    currency: u16,
 }
 
 impl Index {
@@ -73,7 +73,7 @@ impl Index {
             intent.category = None;
         }
         let within_limits =
-            |candidate: &Candidate| Some(self.found(*candidate, limits.fit(candidate.place)?));
+            |candidate: &Candidate| Some(self.found(*candidate, limits.fit(candidate.row)?));
         let mut found = Vec::with_capacity(matches.candidates.len());
         found.extend(matches.candidates.iter().filter_map(within_limits));
         // What only fills up a page must not stand in for full matches that break a limit.
@@ -106,9 +106,7 @@ impl Index {
                 found.iter().map(|found| self.listing(&found.candidate)),
             ),
             has_usual_size: request.usual_size.is_some()
-                && found
-                    .iter()
-                    .any(|found| limits.has_usual_size(found.candidate.place, found.fit)),
+                && found.iter().any(|found| limits.has_usual_size(found.candidate.row, found.fit)),
             taste_met,
             text_to_embed: wants_encoder.then(|| query.text_to_embed()),
         })
@@ -120,13 +118,12 @@ impl Index {
     }
 
     fn listing(&self, candidate: &Candidate) -> &Listing {
-        &self.listings.rows[candidate.place as usize]
+        &self.listings.rows[candidate.row as usize]
     }
 
     /// Those that break the fewest limits, and the price by the least.
     fn near_misses(&self, candidates: Vec<Candidate>, limits: &Limits<'_>) -> Vec<NearMiss> {
-        let closest =
-            |candidate: Candidate| Some((limits.closest_miss(candidate.place)?, candidate));
+        let closest = |candidate: Candidate| Some((limits.closest_miss(candidate.row)?, candidate));
         let mut misses: Vec<_> = candidates.into_iter().filter_map(closest).collect();
         misses.sort_by(|(a, of_a), (b, of_b)| {
             (of_a.matched, a.distance())
@@ -143,22 +140,23 @@ impl Index {
     fn hit(&self, found: &Found, limits: &Limits<'_>) -> Hit {
         let (tables, listing) = (&self.listings, self.listing(&found.candidate));
         let currency = tables.currencies[listing.currency as usize];
-        let details = &tables.details[found.candidate.place as usize];
-        let offer = &details.offers[found.fit.offer as usize];
+        let details = &tables.details[found.candidate.row as usize];
+        let offer = &tables.offers_of(details)[found.fit.offer as usize];
+        let texts = tables.texts_of(found.candidate.row);
         let money = |minor| Money::from_minor(minor, currency).ok().and_then(Money::non_zero);
         Hit {
-            id: details.id,
+            id: ProductId(details.id),
             store: tables.stores[listing.store as usize].clone(),
-            source_id: details.source_id.to_string(),
-            title: details.title.to_string(),
-            brand: listing.brand.map(|brand| tables.brands[brand as usize].clone()),
-            image: details.image.as_deref().map(String::from),
-            rating: details.rating,
+            source_id: texts.source_id.into(),
+            title: texts.title.into(),
+            brand: listing.brand().map(|brand| tables.brands[brand as usize].clone()),
+            image: texts.image.map(String::from),
+            rating: (listing.rating > 0.0).then_some(listing.rating),
             price: money(offer.price),
             former_price: money(offer.former_price),
             currency,
             in_stock: found.fit.in_stock,
-            options: limits.settled_options(found.candidate.place),
+            options: limits.settled_options(found.candidate.row),
             matched: found.candidate.matched,
         }
     }

@@ -10,7 +10,7 @@ use crate::{Index, Match, index::Nature, intent::Part};
 
 pub(super) fn keep_what_is_sought(index: &Index, query: &Query<'_>, matches: &mut Matches) {
     let Matches { candidates, required, .. } = matches;
-    let nature = |candidate: &Candidate| index.listing(candidate).nature;
+    let nature = |candidate: &Candidate| index.listing(candidate).nature();
     let head = query.head_words();
     let names_a_model =
         query.words_where(|word| word.part == Part::Plain && word.senses.is_empty()) & *required

@@ -28,7 +28,7 @@ pub(super) fn weigh(index: &Index, query: &Query<'_>, found: &mut [Found]) {
         is_any_kind && !query.parsed.heads.iter().any(|head| head.is_accessory());
     for Found { candidate, fit, .. } in found.iter_mut() {
         let nature = (seeks_main_product && !candidate.is_kind && !candidate.is_of_wider_kind)
-            .then(|| index.listing(candidate).nature);
+            .then(|| index.listing(candidate).nature());
         let is_something_else =
             candidate.is_made_for_it || matches!(nature, Some(Nature::Accessory | Nature::Product));
         let flaws = [
@@ -59,7 +59,7 @@ pub(super) fn order(
             .then(b.candidate.score.total_cmp(&a.candidate.score))
             .then(b.fit.in_stock.cmp(&a.fit.in_stock))
             .then_with(|| by_rating(a, b))
-            .then(a.candidate.place.cmp(&b.candidate.place))
+            .then(a.candidate.row.cmp(&b.candidate.row))
     };
     match sort {
         Sort::Relevance => {
@@ -114,12 +114,13 @@ fn sort_first(found: &mut [Found], count: usize, compare: impl Fn(&Found, &Found
 /// The query's vector is made without the encoder, from the stored vectors of its words and of
 /// its best keyword hits.
 fn rescore(index: &Index, query: &Query<'_>, meaning: Meaning<'_>, found: &mut [Found]) {
-    let words = query.vector_places(index);
+    let words = query.word_texts(index);
     let best: Vec<usize> =
-        found.iter().take(FEEDBACK_HITS).map(|f| f.candidate.place as usize).collect();
+        found.iter().take(FEEDBACK_HITS).map(|f| index.text_of_row(f.candidate.row)).collect();
     let probe = meaning.vectors.blend(&[(&words, 1.0), (&best, FEEDBACK_WEIGHT)]);
-    let similarities =
-        meaning.vectors.similarities(found.iter().map(|f| f.candidate.place), &probe);
+    let similarities = meaning
+        .vectors
+        .similarities(found.iter().map(|f| index.text_of_row(f.candidate.row)), &probe);
     // A product whose vector is still being made is taken to be average.
     let known = similarities.iter().flatten();
     let average = known.clone().sum::<f32>() / known.count().max(1) as f32;

@@ -34,19 +34,19 @@ impl Scope {
     }
 
     #[inline]
-    pub(super) fn contains(&self, index: &Index, place: u32) -> bool {
-        self.is_whole() || self.selects(index, place)
+    pub(super) fn contains(&self, index: &Index, row: u32) -> bool {
+        self.is_whole() || self.selects(index, row)
     }
 
-    fn selects(&self, index: &Index, place: u32) -> bool {
-        let listing = || &index.listings.rows[place as usize];
+    fn selects(&self, index: &Index, row: u32) -> bool {
+        let listing = || &index.listings.rows[row as usize];
         let holds = |values: &[bool], value: Option<u32>| value.is_some_and(|v| values[v as usize]);
         self.stores.as_deref().is_none_or(|stores| holds(stores, Some(listing().store)))
             && self
                 .categories
                 .as_deref()
-                .is_none_or(|categories| holds(categories, listing().category))
-            && self.brands.as_deref().is_none_or(|brands| holds(brands, listing().brand))
+                .is_none_or(|categories| holds(categories, listing().category()))
+            && self.brands.as_deref().is_none_or(|brands| holds(brands, listing().brand()))
     }
 }
 

@@ -47,7 +47,7 @@ pub(super) fn settle(
             return false;
         }
         Some(meaning) if !query.needs_encoder(judge.index) => {
-            let words = meaning.vectors.blend(&[(&query.vector_places(judge.index), 1.0)]);
+            let words = meaning.vectors.blend(&[(&query.word_texts(judge.index), 1.0)]);
             Comparison::new(judge, meaning, words).confirm(evidence, candidates);
             return false;
         }
@@ -77,7 +77,7 @@ impl<'a> Comparison<'a> {
     fn confirm(&self, evidence: Evidence, candidates: &mut Vec<Candidate>) {
         let Judge { plain, required, .. } = *self.judge;
         if evidence == Evidence::Stray {
-            candidates.retain(|it| it.strong & plain != 0 && self.judge.may_be_it(it.place));
+            candidates.retain(|it| it.strong & plain != 0 && self.judge.may_be_it(it.row));
         }
         // Codes and numbers have no vector, so the mean would not speak for such a query.
         if plain == required && !self.bears_out(evidence, candidates) {
@@ -113,7 +113,8 @@ impl<'a> Comparison<'a> {
     }
 
     fn similarities(&self, candidates: &[Candidate]) -> Vec<Option<f32>> {
-        self.vectors.similarities(candidates.iter().map(|candidate| candidate.place), &self.probe)
+        let texts = candidates.iter().map(|candidate| self.judge.index.text_of_row(candidate.row));
+        self.vectors.similarities(texts, &self.probe)
     }
 
     fn score(&self, candidates: &mut [Candidate]) {
@@ -135,19 +136,21 @@ impl<'a> Comparison<'a> {
         };
         candidates.retain(|c| {
             (head == 0 && is_full(c))
-                || ((self.judge.may_be_it(c.place) || c.is_of_wider_kind)
+                || ((self.judge.may_be_it(c.row) || c.is_of_wider_kind)
                     && c.score >= bar + WEAK_KEYWORD_WEIGHT)
         });
         if brands != 0 {
             return;
         }
-        let admits = |place: u32| self.judge.may_be_it(place) && scope.contains(index, place);
-        let mut nearest = self.vectors.nearest(index.len(), admits, &self.probe);
+        let admits = |row: u32| {
+            index.is_listed(row) && self.judge.may_be_it(row) && scope.contains(index, row)
+        };
+        let mut nearest = self.vectors.nearest(index.text_of_row(0), admits, &self.probe);
         let bar = nearest.first().map_or(bar, |best| bar.max(best.0 - MEANING_SPREAD));
         nearest.truncate(MAX_BY_MEANING);
-        for (score, place) in nearest.into_iter().take_while(|near| near.0 >= bar) {
-            if !candidates.iter().any(|candidate| candidate.place == place) {
-                candidates.push(Candidate { score, ..Candidate::new(place, Match::Meaning) });
+        for (score, row) in nearest.into_iter().take_while(|near| near.0 >= bar) {
+            if !candidates.iter().any(|candidate| candidate.row == row) {
+                candidates.push(Candidate { score, ..Candidate::new(row, Match::Meaning) });
             }
         }
     }

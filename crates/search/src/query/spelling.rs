@@ -16,17 +16,17 @@ const LONGEST_COMPOUND: usize = 30;
 /// replaced, and by what.
 pub(super) fn correct(index: &Index, tokens: &mut Vec<Token>) -> Vec<(String, String)> {
     let mut corrections = Vec::new();
-    for place in (0..tokens.len()).rev() {
-        let token = &tokens[place];
-        if token.kind != Kind::Word || is_in_a_code(tokens, place) || is_a_word(index, token) {
+    for position in (0..tokens.len()).rev() {
+        let token = &tokens[position];
+        if token.kind != Kind::Word || is_in_a_code(tokens, position) || is_a_word(index, token) {
             continue;
         }
         if let Some(words) =
-            split(index, token).or_else(|| Some(vec![respell(index, tokens, place)?]))
+            split(index, token).or_else(|| Some(vec![respell(index, tokens, position)?]))
         {
             let texts = Vec::from_iter(words.iter().map(|word| word.text.as_str()));
             corrections.insert(0, (token.text.clone(), texts.join(" ")));
-            tokens.splice(place..=place, words);
+            tokens.splice(position..=position, words);
         }
     }
     corrections
@@ -41,13 +41,13 @@ fn is_a_word(index: &Index, token: &Token) -> bool {
 }
 
 /// A spelling that stands beside the word's neighbour in some title goes before a likelier one.
-fn respell(index: &Index, tokens: &[Token], place: usize) -> Option<Token> {
-    let typo = &tokens[place];
-    if is_in(index, typo, &[Field::Pairs]) || is_half_a_word(index, tokens, place) {
+fn respell(index: &Index, tokens: &[Token], position: usize) -> Option<Token> {
+    let typo = &tokens[position];
+    if is_in(index, typo, &[Field::Pairs]) || is_half_a_word(index, tokens, position) {
         return None;
     }
     let spelled = |text: &&str| Token { text: (*text).into(), ..typo.clone() };
-    let (before, after) = (tokens[..place].last(), tokens.get(place + 1));
+    let (before, after) = (tokens[..position].last(), tokens.get(position + 1));
     let fits = |word: &Token| {
         let is_content =
             |other: &&Token| other.kind == Kind::Word && other.text.len() >= SHORTEST_PIECE;
@@ -68,16 +68,16 @@ fn is_in(index: &Index, token: &Token, fields: &[Field]) -> bool {
         .any(|stem| fields.iter().any(|field| index.keywords.has(*field, stem)))
 }
 
-fn is_in_a_code(tokens: &[Token], place: usize) -> bool {
-    let has_digit = |place: usize| tokens[place].text.contains(char::is_numeric);
-    has_digit(place)
-        || (is_attached(tokens, place) && has_digit(place - 1))
-        || (is_attached(tokens, place + 1) && has_digit(place + 1))
+fn is_in_a_code(tokens: &[Token], position: usize) -> bool {
+    let has_digit = |position: usize| tokens[position].text.contains(char::is_numeric);
+    has_digit(position)
+        || (is_attached(tokens, position) && has_digit(position - 1))
+        || (is_attached(tokens, position + 1) && has_digit(position + 1))
 }
 
 /// With a neighbour it makes a word of the titles, which the search finds by itself.
-fn is_half_a_word(index: &Index, tokens: &[Token], place: usize) -> bool {
-    tokens[place.saturating_sub(1)..].windows(2).take(place.min(1) + 1).any(|pair| {
+fn is_half_a_word(index: &Index, tokens: &[Token], position: usize) -> bool {
+    tokens[position.saturating_sub(1)..].windows(2).take(position.min(1) + 1).any(|pair| {
         let whole = Token { text: [&*pair[0].text, &pair[1].text].concat(), ..pair[0].clone() };
         pair[1].gap <= Gap::Space && pair[1].text != "s" && is_in(index, &whole, &[Field::Title])
     })

@@ -24,9 +24,9 @@ pub(super) fn apply(index: &Index, taste: &Taste, found: &mut [Found]) -> Taste 
     };
     let listing = |found: &Found| index.listing(&found.candidate);
     let brand = taste.brand.clone().filter(|brand| {
-        let places = index.brands_named(&token::key(brand, ""));
+        let positions = index.brands_named(&token::key(brand, ""));
         raise(BRAND_BONUS, &|found| {
-            listing(found).brand.is_some_and(|brand| places.contains(&brand))
+            listing(found).brand().is_some_and(|brand| positions.contains(&brand))
         })
     });
     let color = taste.color.clone().filter(|color| {
@@ -39,8 +39,8 @@ pub(super) fn apply(index: &Index, taste: &Taste, found: &mut [Found]) -> Taste 
         })
     });
     let store = taste.store.clone().filter(|store| {
-        let place = tables.stores.get_index_of(store).filter(|_| tables.stores.len() > 1);
-        raise(STORE_BONUS, &|found| Some(listing(found).store as usize) == place)
+        let position = tables.stores.get_index_of(store).filter(|_| tables.stores.len() > 1);
+        raise(STORE_BONUS, &|found| Some(listing(found).store as usize) == position)
     });
     let bounds =
         PriceBounds { min: taste.min_price, max: taste.max_price, currency: taste.currency };

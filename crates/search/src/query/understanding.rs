@@ -52,7 +52,10 @@ impl<'a> Query<'a> {
         let runs_on = |head: &Mention| {
             let is_unknown = |word: &Word| word.part == Part::Plain && word.senses.is_empty();
             reading.runs_on(&tokens, head)
-                && parsed.words.iter().any(|word| word.place == head.span.end && is_unknown(word))
+                && parsed
+                    .words
+                    .iter()
+                    .any(|word| word.position == head.span.end && is_unknown(word))
         };
         if parsed.heads.last().is_some_and(runs_on) {
             parsed.heads.clear();
@@ -87,7 +90,7 @@ impl<'a> Query<'a> {
     }
 
     fn words_in(&self, span: &Range<usize>) -> u32 {
-        self.words_where(|word| span.contains(&word.place))
+        self.words_where(|word| span.contains(&word.position))
     }
 
     /// The bits of the words that name what is sought.
@@ -146,13 +149,13 @@ impl<'a> Query<'a> {
     }
 
     /// Capitals mark a name, which says nothing of the language: "Del Monte snacks".
-    fn is_in_a_name(&self, place: usize) -> bool {
-        let is_capital = |place: usize| {
-            self.tokens.get(place).is_some_and(|token| {
+    fn is_in_a_name(&self, position: usize) -> bool {
+        let is_capital = |position: usize| {
+            self.tokens.get(position).is_some_and(|token| {
                 self.text[token.span.clone()].starts_with(|c: char| c.is_ascii_uppercase())
             })
         };
-        is_capital(place) && (place > 0 || is_capital(1))
+        is_capital(position) && (position > 0 || is_capital(1))
     }
 
     fn written(&self, span: &Range<usize>) -> &str {
@@ -162,21 +165,19 @@ impl<'a> Query<'a> {
     /// The bits of the words that mean something by themselves, unlike codes and abbreviations.
     pub(super) fn plain_words(&self) -> u32 {
         self.words_where(|word| {
-            let text = &self.tokens[word.place].text;
+            let text = &self.tokens[word.position].text;
             text.chars().nth(2).is_some() && text.chars().all(char::is_alphabetic)
         })
     }
 
-    /// For each word, the place of its stored vector.
+    /// For each word, the number of its stored vector.
     fn word_vectors(&self, index: &Index) -> impl Iterator<Item = Option<usize>> {
         self.parsed.words.iter().map(|word| {
-            let mut stems = self.stems[word.place].iter();
-            let place = stems.find_map(|stem| index.vocabulary.embedded_place(stem));
-            place.map(|place| index.len() + place)
+            self.stems[word.position].iter().find_map(|stem| index.vocabulary.embedded_number(stem))
         })
     }
 
-    pub(super) fn vector_places(&self, index: &Index) -> Vec<usize> {
+    pub(super) fn word_texts(&self, index: &Index) -> Vec<usize> {
         self.word_vectors(index).flatten().collect()
     }
 
@@ -186,18 +187,18 @@ impl<'a> Query<'a> {
             (0..self.tokens.len()).any(|it| self.reading.glue(&self.tokens[it..]).is_some());
         let mut vectors = self.word_vectors(index).enumerate();
         let plain = self.plain_words();
-        is_sentence || vectors.any(|(bit, place)| plain >> bit & 1 == 1 && place.is_none())
+        is_sentence || vectors.any(|(bit, text)| plain >> bit & 1 == 1 && text.is_none())
     }
 
     /// The words that describe the product, as they were typed unless they were typos.
     pub(super) fn text_to_embed(&self) -> String {
-        let span = 0..self.parsed.words.last().map_or(0, |word| word.place + 1);
-        let is_kept = |place: &usize| {
-            self.parsed.words.iter().any(|word| word.place == *place)
-                || self.reading.glue(&self.tokens[*place..]).is_some()
+        let span = 0..self.parsed.words.last().map_or(0, |word| word.position + 1);
+        let is_kept = |position: &usize| {
+            self.parsed.words.iter().any(|word| word.position == *position)
+                || self.reading.glue(&self.tokens[*position..]).is_some()
         };
-        let words = span.filter(is_kept).map(|place| {
-            let token = &self.tokens[place];
+        let words = span.filter(is_kept).map(|position| {
+            let token = &self.tokens[position];
             let corrected =
                 self.corrections.iter().any(|(_, to)| to.split(' ').any(|it| it == token.text));
             if corrected { &token.text } else { &self.text[token.span.clone()] }
@@ -215,20 +216,20 @@ impl<'a> Query<'a> {
         let words = |bits: u32| {
             let words =
                 self.parsed.words.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1);
-            words.map(|(_, word)| self.tokens[word.place].text.clone()).collect()
+            words.map(|(_, word)| self.tokens[word.position].text.clone()).collect()
         };
         // "Polo" is Spanish, but not when an English catalog says it.
         let is_foreign =
             index.readings().iter().all(|reading| reading.main().code != self.reading.main().code);
-        let is_borrowed = |place: usize| {
+        let is_borrowed = |position: usize| {
             is_foreign
-                && self.stems[place].iter().any(|stem| index.keywords.has(Field::Title, stem))
+                && self.stems[position].iter().any(|stem| index.keywords.has(Field::Title, stem))
         };
         Intent {
             language: self.reading.main().code,
-            language_evidence: self
-                .reading
-                .evidence(&self.tokens, |place| is_borrowed(place) || self.is_in_a_name(place)),
+            language_evidence: self.reading.evidence(&self.tokens, |position| {
+                is_borrowed(position) || self.is_in_a_name(position)
+            }),
             for_someone_else: self.is_for_someone_else(),
             terms: words(!matches.sizes),
             category: self.parsed.heads.last().map(|head| head.senses[0].id()),
@@ -265,9 +266,9 @@ fn find_codes(index: &Index, text: &str) -> io::Result<Vec<u32>> {
     let is_word = !text.contains(|c: char| c.is_numeric() || matches!(c, '-' | '_'))
         && tokenize(text).iter().all(|token| is_known(index, token));
     let words = text.split_whitespace().take(MAX_WORDS).map(token::code).filter(looks_like_one);
-    let mut places = Vec::new();
+    let mut rows = Vec::new();
     for code in words.chain((!is_word).then_some(whole)) {
-        index.keywords.each(Field::Codes, &code, |place| places.push(place))?;
+        index.keywords.each(Field::Codes, &code, |row| rows.push(row))?;
     }
-    Ok(places)
+    Ok(rows)
 }

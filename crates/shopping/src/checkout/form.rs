@@ -3,14 +3,16 @@
 use std::str::FromStr;
 
 use indexmap::IndexMap;
-use shopwright_domain::{CheckoutDetails, Store, StoreId, holds_card_number, text};
-
-use crate::{
-    Code, ShopError,
-    message::{list, quoted},
+use shopwright_domain::{
+    Checkout, CheckoutDetails, Detail, MethodName, Store, StoreId, holds_card_number, text,
 };
 
-const MAX_PLACE_CHARS: usize = 100;
+use crate::{
+    facts::{Refusal, echo},
+    shop::Shop,
+};
+
+const MAX_ADDRESS_PART_CHARS: usize = 100;
 const MAX_NOTE_CHARS: usize = 1_000;
 
 /// Checkout details as they were typed. Each is optional, and adds to those given before.
@@ -34,31 +36,44 @@ pub struct CheckoutForm {
     pub country: Option<String>,
     /// Each a method's id or name for every store that has it, or `store=method` for one.
     pub delivery_methods: Vec<String>,
-    /// Likewise.
+    /// Written as `delivery_methods` are.
     pub payment_methods: Vec<String>,
     /// The order is for someone else.
     pub gift: Option<bool>,
     /// A note for the store.
     pub note: Option<String>,
+    /// Details to remove. A blank field keeps the saved value.
+    pub clear: Vec<Detail>,
+}
+
+impl Shop {
+    pub(super) fn fill_in(
+        &self,
+        checkout: &mut Checkout,
+        form: &CheckoutForm,
+    ) -> Result<(), Refusal> {
+        let stores = self.stores_of(&checkout.lines);
+        checkout.details.update(form.check(&stores)?);
+        Ok(())
+    }
 }
 
 impl CheckoutForm {
     /// `stores` are the ones that the order is from.
-    pub(super) fn check(&self, stores: &[&Store]) -> Result<CheckoutDetails, ShopError> {
-        let free = |field, value, max_chars| {
-            Ok::<_, ShopError>(
-                typed::<String>(field, value)?.map(|value| text::line(&value, max_chars)),
-            )
-        };
+    fn check(&self, stores: &[Store]) -> Result<CheckoutDetails, Refusal> {
         Ok(CheckoutDetails {
-            name: typed("name", &self.name)?,
-            email: typed("email", &self.email)?,
-            phone: typed("phone", &self.phone)?,
-            address: typed("address", &self.address)?,
-            city: free("city", &self.city, MAX_PLACE_CHARS)?.filter(|city| !city.is_empty()),
-            region: free("region", &self.region, MAX_PLACE_CHARS)?,
-            postal_code: free("postalCode", &self.postal_code, MAX_PLACE_CHARS)?,
-            country: free("country", &self.country, MAX_PLACE_CHARS)?,
+            name: typed(Detail::Name, self.name.as_deref())?,
+            email: typed(Detail::Email, self.email.as_deref())?,
+            phone: typed(Detail::Phone, self.phone.as_deref())?,
+            address: typed(Detail::Address, self.address.as_deref())?,
+            city: free_text(Detail::City, self.city.as_deref(), MAX_ADDRESS_PART_CHARS)?,
+            region: free_text(Detail::Region, self.region.as_deref(), MAX_ADDRESS_PART_CHARS)?,
+            postal_code: free_text(
+                Detail::PostalCode,
+                self.postal_code.as_deref(),
+                MAX_ADDRESS_PART_CHARS,
+            )?,
+            country: free_text(Detail::Country, self.country.as_deref(), MAX_ADDRESS_PART_CHARS)?,
             delivery: choose(
                 "deliveryMethods",
                 &self.delivery_methods,
@@ -68,34 +83,41 @@ impl CheckoutForm {
             payment: choose("paymentMethods", &self.payment_methods, stores, Store::payment_names)?,
             address_is_whole: false,
             gift: self.gift,
-            note: free("note", &self.note, MAX_NOTE_CHARS)?,
+            note: free_text(Detail::Note, self.note.as_deref(), MAX_NOTE_CHARS)?,
+            cleared: self.clear.iter().copied().collect(),
         })
     }
 }
 
-fn refuse_cards(field: &str, value: &str) -> Result<(), ShopError> {
-    if holds_card_number(value) {
-        return Err(Code::InvalidArguments.because(message!("card_number", field = field)));
-    }
-    Ok(())
+fn refuse_cards(field: &'static str, value: &str) -> Result<(), Refusal> {
+    if holds_card_number(value) { Err(Refusal::CardNumber { field }) } else { Ok(()) }
 }
 
 /// A masked value that a model copied from a preview means "as before".
-fn typed<T: FromStr>(field: &str, value: &Option<String>) -> Result<Option<T>, ShopError> {
-    let is_masked = |value: &&str| field != "note" && value.contains("***");
-    let Some(value) = value.as_deref().filter(|value| !is_masked(value)) else { return Ok(None) };
+fn typed<T: FromStr>(detail: Detail, value: Option<&str>) -> Result<Option<T>, Refusal> {
+    let is_masked = |value: &&str| detail != Detail::Note && value.contains("***");
+    let Some(value) = value.filter(|value| !is_masked(value)) else { return Ok(None) };
+    let field = detail.into();
     refuse_cards(field, value)?;
-    let invalid = |_| Code::InvalidArguments.because(message!("detail_invalid", field = field));
-    value.parse().map(Some).map_err(invalid)
+    value.parse().map(Some).map_err(|_| Refusal::DetailInvalid { field })
 }
 
-/// The id of the method that `wishes` choose for each store. `methods` gives ids with names.
+fn free_text(
+    detail: Detail,
+    value: Option<&str>,
+    max_chars: usize,
+) -> Result<Option<String>, Refusal> {
+    let line = typed::<String>(detail, value)?.map(|value| text::line(&value, max_chars));
+    Ok(line.filter(|line| !line.is_empty()))
+}
+
+/// The id of the method that `wishes` choose for each store.
 fn choose(
-    field: &str,
+    field: &'static str,
     wishes: &[String],
-    stores: &[&Store],
-    methods: fn(&Store) -> Vec<[&str; 2]>,
-) -> Result<IndexMap<StoreId, String>, ShopError> {
+    stores: &[Store],
+    methods: fn(&Store) -> Vec<MethodName<'_>>,
+) -> Result<IndexMap<StoreId, String>, Refusal> {
     let mut chosen = IndexMap::new();
     for wish in wishes {
         refuse_cards(field, wish)?;
@@ -109,13 +131,13 @@ fn choose(
             }
         }
         if !is_offered && !stores.is_empty() {
-            let of = |store: &&Store| {
-                list(methods(store).iter().map(|[id, name]| format!("{}={id} ({name})", store.id)))
-            };
-            let methods = list(stores.iter().map(of));
-            let unknown =
-                message!("method_unknown", field = field, method = quoted(wish), methods = methods);
-            return Err(Code::InvalidArguments.because(unknown));
+            let mut offered = Vec::new();
+            for store in stores {
+                offered.extend(
+                    methods(store).iter().map(|it| format!("{}={} ({})", store.id, it.id, it.name)),
+                );
+            }
+            return Err(Refusal::MethodUnknown { field, method: echo(wish), methods: offered });
         }
     }
     Ok(chosen)

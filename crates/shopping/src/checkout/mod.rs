@@ -1,139 +1,174 @@
-//! From goods to orders, in two calls: a preview makes a quote, and confirming that quote places
-//! its orders, once.
+//! From goods to orders. A checkout is created and given its details; a quote fixes its terms; and
+//! confirming that quote places its orders, once.
+//!
+//! Everything is read, priced and refused before a lock is taken. The transaction that follows only
+//! checks that what was read still stands, and saves.
 
-mod direct;
 mod form;
+mod goods;
+mod guests;
 mod live;
 mod outcome;
-mod settlement;
-mod terms;
+mod placing;
+mod pricing;
+mod proposal;
+mod quoting;
+mod saving;
 
 use std::time::Duration;
 
-use jiff::Timestamp;
-use shopwright_domain::{Basket, ConfirmedBy, text};
-use shopwright_storage::Connection;
+use shopwright_domain::Checkout;
 
-use self::settlement::{Round, Settlement};
+pub(crate) use self::goods::cart_checkout;
 pub use self::{
-    direct::Goods,
     form::CheckoutForm,
-    outcome::{Checkout, Preview},
+    goods::Goods,
+    guests::GuestLimits,
+    outcome::{CheckoutOutcome, Preview},
+    placing::{Confirmation, Consent},
 };
-use crate::{Code, Shop, ShopError, Shopper};
+use crate::{
+    error::ShopError,
+    identity::Shopper,
+    shop::Shop,
+    turns::{Setback, until_current},
+};
 
-const ROUNDS: usize = 3;
 /// How long a checkout waits for the export, since its process may not live much longer.
 const EXPORT_WAIT: Duration = Duration::from_secs(10);
 
-/// A yes to a quote.
-#[derive(Debug, Clone)]
-pub struct Confirmation {
-    /// The quote.
-    pub quote_id: String,
-    /// Whose yes it is.
-    pub consent: Consent,
-    /// Optional, since the quote alone already makes a repeat harmless.
-    pub idempotency_key: Option<String>,
-}
-
-/// Whether a yes is enough to place the order.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Consent {
-    /// It is, and it is recorded whose it was.
-    Given(ConfirmedBy),
-    /// The shopper can be asked directly, so they are: see [`Checkout::Ask`].
-    ToBeAsked,
-}
-
-impl Confirmation {
-    fn quote_id(&self) -> String {
-        text::line(&self.quote_id, 64)
-    }
-}
-
 impl Shop {
-    /// Without a `confirmation`, quotes `goods`. With one, places the quote's orders if today's
-    /// terms are still the quoted ones: all of them or none.
+    /// Starts a checkout of `goods`. The cart has one open checkout, which this returns.
+    pub async fn create_checkout(
+        &self,
+        shopper: &Shopper,
+        goods: &Goods,
+    ) -> Result<Checkout, ShopError> {
+        self.ready().await?;
+        let _turn = self.turns.take(&shopper.id).await?;
+        until_current(|| async {
+            let checkout = match self.direct_checkout(shopper, goods).await? {
+                Some(new) => new,
+                None => self.checkout_for(shopper, goods).await?,
+            };
+            goods::ensure_lines(&checkout)?;
+            self.save(shopper, &checkout, None).await?;
+            Ok(Checkout { revision: checkout.revision + 1, ..checkout })
+        })
+        .await
+    }
+
+    /// Adds `form` to the details of the open checkout `id`, and replaces its goods if any are given.
+    pub async fn update_checkout(
+        &self,
+        shopper: &Shopper,
+        id: &str,
+        goods: Option<&Goods>,
+        form: &CheckoutForm,
+    ) -> Result<Checkout, ShopError> {
+        let _turn = self.turns.take(&shopper.id).await?;
+        until_current(|| async {
+            let mut checkout = self.open_checkout(shopper, id).await?;
+            if let Some(goods) = goods {
+                checkout = self.with_goods(shopper, checkout, goods).await?;
+            }
+            self.fill_in(&mut checkout, form)?;
+            self.save(shopper, &checkout, None).await?;
+            Ok::<_, Setback>(Checkout { revision: checkout.revision + 1, ..checkout })
+        })
+        .await
+    }
+
+    /// Quotes the open checkout `id` at today's terms, or says what it lacks.
+    pub async fn quote_checkout(
+        &self,
+        shopper: &Shopper,
+        id: &str,
+    ) -> Result<CheckoutOutcome, ShopError> {
+        self.ready_to_sell().await?;
+        let _turn = self.turns.take(&shopper.id).await?;
+        until_current(|| async {
+            self.try_to_quote(shopper, self.open_checkout(shopper, id).await?).await
+        })
+        .await
+    }
+
+    /// Places the quote's orders if today's terms are still the quoted ones: all of them or none.
+    pub async fn complete_checkout(
+        &self,
+        shopper: &Shopper,
+        confirmation: &Confirmation,
+    ) -> Result<CheckoutOutcome, ShopError> {
+        self.checkout(shopper, &Goods::AsBefore, &CheckoutForm::default(), Some(confirmation)).await
+    }
+
+    /// The steps above in one call, which stores all or nothing. Without a `confirmation` it
+    /// creates or continues the checkout of `goods`, updates it and quotes it. With one it updates
+    /// the quote's checkout and completes it.
     pub async fn checkout(
         &self,
         shopper: &Shopper,
         goods: &Goods,
         form: &CheckoutForm,
         confirmation: Option<&Confirmation>,
-    ) -> Result<Checkout, ShopError> {
-        // A repeat is answered even while the store is down, or the goods are sold out.
-        let repeat =
-            placed_before(&mut self.storage.connect().await?, shopper, confirmation).await?;
-        let mut checkout = match repeat {
-            Some(repeat) => repeat,
-            None => self.settle(shopper, goods, form, confirmation).await?,
+    ) -> Result<CheckoutOutcome, ShopError> {
+        let Some(confirmation) = confirmation else {
+            return self.preview(shopper, goods, form).await;
         };
-        if let Checkout::Placed { orders, .. } = &mut checkout {
-            self.recent_shoppers.drop_profile(shopper);
-            self.attend(orders, EXPORT_WAIT).await;
-            if let Err(error) = self.refresh_reservations().await {
+        let turn = self.turns.take(&shopper.id).await?;
+        let mut outcome =
+            until_current(|| self.try_to_complete(shopper, goods, form, confirmation)).await?;
+        drop(turn);
+        if let CheckoutOutcome::Placed { orders, .. } = &mut outcome {
+            self.visitors.drop_profile(&shopper.id);
+            self.advance(orders, EXPORT_WAIT).await;
+            if let Err(error) = self.search_copy.note_order().await {
                 tracing::warn!("search does not show the new order's stock yet: {error}");
             }
         }
-        Ok(checkout)
+        Ok(outcome)
     }
 
-    /// A store cannot be asked for its total before the transaction has shown what is in stock, nor
-    /// during it. So a round that finds a total lacking writes nothing, and another follows.
-    async fn settle(
-        &self,
-        shopper: &Shopper,
-        goods: &Goods,
-        form: &CheckoutForm,
-        confirmation: Option<&Confirmation>,
-    ) -> Result<Checkout, ShopError> {
-        // A store that is asked live needs no sync to sell at today's price.
-        if self.stores.values().any(|store| store.live.is_none()) {
-            self.catalog.first_syncs().await;
-        } else {
-            self.snapshot().await?;
-        }
-        self.stage(shopper, goods).await?;
-        let basket = confirmation.map_or(goods.basket(), |c| Basket::of_quote(&c.quote_id()));
-        let cart = self.storage.connect().await?.cart(&shopper.id, basket).await?;
-        let stores = self.stores_of(cart.lines());
-        let details = form.check(&Vec::from_iter(stores.iter().map(|store| &**store)))?;
-        let mut answers = self.ask_stores(cart.lines()).await?;
-        for _ in 0..ROUNDS {
-            let mut transaction = self.storage.begin().await?;
-            let now = Timestamp::now();
-            let settlement =
-                Settlement { shop: self, transaction: &mut transaction, shopper, basket, now };
-            let outcome = settlement.run(details.clone(), &answers, confirmation).await;
-            match transaction.finish(outcome).await? {
-                Round::Settled(checkout) => return Ok(*checkout),
-                Round::NeedsQuotes(requests) => self.ask_for_quotes(requests, &mut answers).await,
-            }
-        }
-        Err(Code::TryAgain.because(message!("cart_moved")))
-    }
-
-    /// The shopper said no to [`Checkout::Ask`]. The quote and its twins are void; the cart stays.
+    /// The shopper said no to [`CheckoutOutcome::Ask`]. Every quote of that checkout is void, and
+    /// the cart stays.
     pub async fn decline(
         &self,
         shopper: &Shopper,
         confirmation: &Confirmation,
-    ) -> Result<Checkout, ShopError> {
-        let mut transaction = self.storage.begin().await?;
-        let voided =
-            transaction.void_quotes(&shopper.id, Basket::of_quote(&confirmation.quote_id())).await;
-        transaction.finish(voided).await?;
-        Ok(Checkout::Declined)
+    ) -> Result<CheckoutOutcome, ShopError> {
+        let quote =
+            self.storage.connect().await?.quote(&shopper.id, &confirmation.quote_id()).await?;
+        if let Some(quote) = quote {
+            self.storage
+                .transaction(async |it| it.void_quotes(&shopper.id, &quote.checkout).await)
+                .await?;
+        }
+        Ok(CheckoutOutcome::Declined)
     }
-}
 
-async fn placed_before(
-    connection: &mut Connection,
-    shopper: &Shopper,
-    confirmation: Option<&Confirmation>,
-) -> Result<Option<Checkout>, ShopError> {
-    let Some(confirmation) = confirmation else { return Ok(None) };
-    let orders = connection.orders_of_quote(&shopper.id, &confirmation.quote_id()).await?;
-    Ok((!orders.is_empty()).then_some(Checkout::Placed { orders, is_repeat: true }))
+    async fn preview(
+        &self,
+        shopper: &Shopper,
+        goods: &Goods,
+        form: &CheckoutForm,
+    ) -> Result<CheckoutOutcome, ShopError> {
+        self.ready_to_sell().await?;
+        let _turn = self.turns.take(&shopper.id).await?;
+        until_current(|| async {
+            let mut checkout = self.checkout_for(shopper, goods).await?;
+            self.fill_in(&mut checkout, form)?;
+            self.try_to_quote(shopper, checkout).await
+        })
+        .await
+    }
+
+    /// A store that is asked live needs no sync to sell at today's price. Any other does.
+    async fn ready_to_sell(&self) -> Result<(), ShopError> {
+        if self.stores.values().any(|store| store.live.is_none()) {
+            self.search_copy.first_syncs().await;
+        } else {
+            self.ready().await?;
+        }
+        Ok(())
+    }
 }

@@ -1,9 +1,6 @@
 //! Compares a catalog with the stored one as it is read. Nothing is stored before all of it is.
 
-use std::{
-    collections::{HashMap, HashSet},
-    io::{self, BufReader, BufWriter, Read, Seek, Write},
-};
+use std::collections::{HashMap, HashSet};
 
 use futures_util::{StreamExt, TryStreamExt};
 use shopwright_domain::{
@@ -11,15 +8,25 @@ use shopwright_domain::{
     ports::{CatalogStream, SourceError},
 };
 use shopwright_storage::{ChangedProduct, Storage, StorageError};
-use tempfile::SpooledTempFile;
 
-use super::{Removals, SyncError, SyncReport};
+use super::{
+    error::{SyncError, blocking},
+    report::SyncReport,
+    spool::Spool,
+};
 
 /// A loss of over a fifth of a catalog, and of over this many products, may be a broken export.
 const UNQUESTIONED_REMOVALS: usize = 20;
 const ENTRIES_PER_BATCH: usize = 1_000;
-const CHANGES_IN_MEMORY: usize = 8 << 20;
-const RUN_BYTES: usize = 32 << 20;
+
+/// What to do when much of a catalog is missing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Removals {
+    /// Keep it on sale until a person agrees.
+    Guarded,
+    /// A person has agreed.
+    Accepted,
+}
 
 /// How much of a catalog a pass reads.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,38 +41,37 @@ pub(super) struct Reading {
     stored: HashMap<ProductId, i64>,
     seen: HashSet<ProductId>,
     withdrawn: HashSet<ProductId>,
-    /// The products that differ from the stored ones, in batches of `batch_sizes` bytes.
-    changed: BufWriter<SpooledTempFile>,
-    batch_sizes: Vec<usize>,
+    /// The products that differ from the stored ones.
+    changed: Spool,
     delivery: Option<Vec<DeliveryMethod>>,
     /// The stored product of a last row that may be cut off.
     doubted: Option<(Product, RowProblem)>,
+    report: SyncReport,
+}
+
+/// What a whole reading comes to.
+pub(super) struct Changes {
+    /// The digests of the products that were on sale before.
+    pub(super) stored: HashMap<ProductId, i64>,
+    pub(super) changed: Spool,
+    pub(super) gone: Vec<ProductId>,
+    /// Products with a row that could not be read. They stay as they are stored.
+    pub(super) skipped: HashSet<ProductId>,
+    /// `None` leaves the store's delivery methods as they are.
+    pub(super) delivery: Option<Vec<DeliveryMethod>>,
     pub(super) report: SyncReport,
+    extent: Extent,
+    seen: HashSet<ProductId>,
 }
 
-async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, SyncError> + Send + 'static,
-) -> Result<T, SyncError> {
-    tokio::task::spawn_blocking(work).await.map_err(io::Error::other)?
-}
-
-/// The next batches of `changes`, by id. Ids are hashes, so in the order of the catalog each
-/// transaction would rewrite pages all over the database's indexes.
-fn sorted_run(
-    changes: &mut impl Read,
-    sizes: &mut impl Iterator<Item = usize>,
-) -> io::Result<Vec<ChangedProduct>> {
-    let (mut run, mut taken) = (Vec::new(), 0);
-    while taken < RUN_BYTES
-        && let Some(size) = sizes.next()
-    {
-        let mut bytes = vec![0; size];
-        changes.read_exact(&mut bytes)?;
-        run.extend(postcard::from_bytes::<Vec<_>>(&bytes).map_err(io::Error::other)?);
-        taken += size;
+impl Changes {
+    /// Whether the reading says how many of `product` there are now, or that it is no longer sold.
+    pub(super) fn has_read(&self, product: ProductId) -> bool {
+        let is_unlisted = self.extent == Extent::Whole && !self.stored.contains_key(&product);
+        self.report.stale.is_none()
+            && !self.skipped.contains(&product)
+            && (self.seen.contains(&product) || is_unlisted)
     }
-    run.sort_unstable_by_key(ChangedProduct::id);
-    Ok(run)
 }
 
 impl Reading {
@@ -76,8 +82,7 @@ impl Reading {
             stored,
             seen: HashSet::new(),
             withdrawn: HashSet::new(),
-            changed: BufWriter::new(SpooledTempFile::new(CHANGES_IN_MEMORY)),
-            batch_sizes: Vec::new(),
+            changed: Spool::new(),
             delivery: None,
             doubted: None,
             report: SyncReport::default(),
@@ -94,7 +99,7 @@ impl Reading {
         let mut batches = entries.try_chunks(ENTRIES_PER_BATCH);
         while let Some(batch) = batches.next().await {
             let batch = self.amended(batch.map_err(|failure| failure.1)?, storage).await?;
-            self = blocking(move || self.with(batch)).await?;
+            self = blocking(move || self.compare(batch)).await?;
             progress(self.seen.len());
         }
         self.report.products = self.seen.len();
@@ -145,7 +150,7 @@ impl Reading {
         Ok(whole.collect())
     }
 
-    fn with(mut self, entries: Vec<CatalogEntry>) -> Result<Self, SyncError> {
+    fn compare(mut self, entries: Vec<CatalogEntry>) -> Result<Self, SyncError> {
         let mut changed = Vec::new();
         for entry in entries {
             match entry {
@@ -172,62 +177,26 @@ impl Reading {
                 CatalogEntry::Stale(cause) => self.report.stale = Some(cause),
             }
         }
-        if !changed.is_empty() {
-            let bytes = postcard::to_stdvec(&changed).map_err(io::Error::other)?;
-            self.changed.write_all(&bytes)?;
-            self.batch_sizes.push(bytes.len());
-        }
+        self.changed.add(&changed)?;
         Ok(self)
     }
 
-    /// Stores what has changed, and hides what is gone.
-    pub(super) async fn store(
-        mut self,
-        storage: &Storage,
-        removals: Removals,
-        delivery: &mut Vec<DeliveryMethod>,
-    ) -> Result<SyncReport, SyncError> {
+    pub(super) fn finish(mut self, removals: Removals) -> Changes {
         let named = self.report.problems.iter().filter_map(|problem| problem.source_id.as_ref());
         let named = named.map(|id| ProductId::of(&self.store, id));
-        let kept: HashSet<ProductId> = named.filter(|id| self.stored.contains_key(id)).collect();
-        let gone = self.gone(&kept, removals);
-
-        let mut changes = blocking(move || {
-            let mut file = self.changed.into_inner().map_err(io::IntoInnerError::into_error)?;
-            file.rewind()?;
-            Ok(BufReader::new(file))
-        })
-        .await?;
-        let mut sizes = self.batch_sizes.into_iter();
-        while sizes.len() > 0 {
-            let mut run;
-            (changes, sizes, run) = blocking(move || {
-                let run = sorted_run(&mut changes, &mut sizes)?;
-                Ok((changes, sizes, run.into_iter()))
-            })
-            .await?;
-            while run.len() > 0 {
-                let batch =
-                    run.by_ref().take(ENTRIES_PER_BATCH).filter(|it| !kept.contains(&it.id()));
-                let batch = Vec::from_iter(batch);
-                self.report.changed += batch.len();
-                storage.stage_products(&self.store, batch, &[]).await?;
-            }
-        }
-        for batch in gone.chunks(ENTRIES_PER_BATCH) {
-            storage.stage_products(&self.store, Vec::new(), batch).await?;
-        }
-        if self.extent == Extent::Whole || self.delivery.is_some() {
-            *delivery = self.delivery.unwrap_or_default();
-        }
-        Ok(SyncReport { hidden: gone.len(), ..self.report })
+        let skipped: HashSet<ProductId> = named.filter(|id| self.stored.contains_key(id)).collect();
+        let gone = self.gone(&skipped, removals);
+        let Self { extent, stored, seen, changed, delivery, report, .. } = self;
+        let delivery = delivery.or((extent == Extent::Whole).then(Vec::new));
+        let report = SyncReport { hidden: gone.len(), ..report };
+        Changes { stored, changed, gone, skipped, delivery, report, extent, seen }
     }
 
-    fn gone(&mut self, kept: &HashSet<ProductId>, removals: Removals) -> Vec<ProductId> {
+    fn gone(&mut self, skipped: &HashSet<ProductId>, removals: Removals) -> Vec<ProductId> {
         let is_gone = |id: &ProductId| {
             (self.extent == Extent::Whole || self.withdrawn.contains(id))
                 && !self.seen.contains(id)
-                && !kept.contains(id)
+                && !skipped.contains(id)
         };
         let gone: Vec<ProductId> = self.stored.keys().copied().filter(is_gone).collect();
         // A missing product may be the very row that could not be read.

@@ -2,7 +2,7 @@
 
 use shopwright_domain::{Currency, RowProblem, StoreId};
 
-use super::SyncError;
+use super::error::SyncError;
 
 const PROBLEMS_LOGGED: usize = 20;
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use jiff::Timestamp;
+use backon::{BackoffBuilder, ExponentialBuilder};
 
 use super::{Syncer, log_outcome};
 
@@ -13,19 +13,26 @@ impl Syncer {
     /// Syncs now and then on the plan's interval, sooner after a failure, and never returns.
     /// `after_pass` runs when a pass has ended either way. Replicas share the passes between them.
     pub async fn keep_in_sync<F: Future<Output = ()>>(self, mut after_pass: impl FnMut() -> F) {
-        let (mut retry, mut no_older_than) = (FIRST_RETRY, Timestamp::now());
+        let interval = self.plan.interval;
+        let backoff = ExponentialBuilder::new()
+            .with_min_delay(FIRST_RETRY.min(interval))
+            .with_max_delay(interval)
+            .without_max_times();
+        let mut retries = backoff.build();
+        let mut no_older_than = self.storage.now();
         loop {
-            let outcome = self.catch_up(no_older_than).await.transpose();
-            outcome.iter().for_each(|outcome| log_outcome(self.store(), outcome));
-            no_older_than = Timestamp::now();
+            let mut has_failed = false;
+            if let Some(outcome) = self.catch_up(no_older_than).await.transpose() {
+                log_outcome(self.store(), &outcome);
+                has_failed = !outcome.is_ok_and(|report| report.stale.is_none());
+            }
+            no_older_than = self.storage.now();
             after_pass().await;
-            let wait = if outcome.is_none_or(|pass| pass.is_ok_and(|pass| pass.stale.is_none())) {
-                retry = FIRST_RETRY;
-                self.plan.interval
+            let wait = if has_failed {
+                retries.next().unwrap_or(interval)
             } else {
-                let wait = retry.min(self.plan.interval);
-                retry = wait.saturating_mul(2);
-                wait
+                retries = backoff.build();
+                interval
             };
             tokio::time::sleep(wait).await;
         }

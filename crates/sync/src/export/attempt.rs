@@ -1,110 +1,131 @@
 //! One attempt at handing an order to its store.
 
-use std::time::Duration;
-
 use async_trait::async_trait;
-use jiff::Timestamp;
 use shopwright_domain::{
-    ExportState, OrderStatus, StoreOrder,
-    ports::{Checkpoint, Export, ExportError, Journal},
+    ExportState, Fulfilment, OrderEvent, OrderStatus, Placement,
+    ports::{ConnectedStore, Export, ExportError, Journal},
 };
-use shopwright_storage::{ExportJob, StorageError};
-use tokio::sync::Mutex;
+use shopwright_jobs::{Attempt, Next, Worker};
+use shopwright_storage::StorageError;
 
-use super::work::{ACTOR, Work};
-use crate::after;
+use super::outcome::{apply, number_of, order_of};
 
-const LONGEST_RETRY: Duration = Duration::from_mins(10);
+const ACTOR: &str = "shopwright";
+const INTERRUPTED: &str = "sending had begun when the order was cancelled, or when the store's \
+    settings changed; see whether the store has it";
 
-struct Notes<'a> {
-    work: &'a Work<'a>,
-    job: Mutex<ExportJob>,
+pub(super) struct ExportWorker(pub(super) ConnectedStore);
+
+struct Steps<'a> {
+    attempt: &'a Attempt,
+    fulfilment: Fulfilment,
 }
 
 #[async_trait]
-impl Journal for Notes<'_> {
+impl Journal for Steps<'_> {
     async fn begin(&self, step: &str) -> Result<(), ExportError> {
-        let mut job = self.job.lock().await;
-        let mut noted = ExportJob { state: ExportState::Unknown, ..job.clone() };
-        noted.progress.checkpoint = Some(Checkpoint { step: step.into(), at: Timestamp::now() });
-        let saving =
-            async { self.work.storage.connect().await?.save_export(&noted, self.work.lease).await };
-        if !saving.await.map_err(|error| ExportError::Later(error.to_string()))? {
-            return Err(ExportError::Later("another process has taken the export over".into()));
+        let noting = shopwright_orders::change(self.attempt.storage(), async |book| {
+            self.attempt.hold(book.transaction()).await?;
+            let event = OrderEvent::ExportStepBegun(step.into());
+            apply(book, self.attempt, event, self.fulfilment, ACTOR).await
+        });
+        match noting.await {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(ExportError::Later("the order has been changed meanwhile".into())),
+            Err(error) => Err(ExportError::Later(error.to_string())),
         }
-        *job = noted;
+    }
+}
+
+#[async_trait]
+impl Worker for ExportWorker {
+    async fn work(&self, attempt: &Attempt) -> Result<(), StorageError> {
+        let order = order_of(attempt).await?;
+        let is_cancelled =
+            order.as_ref().is_some_and(|it| it.record.status == OrderStatus::Cancelled);
+        let placement = order.and_then(|order| order.placement);
+        let mut event = None;
+        let mut error = None;
+        if let Some(placement) = placement.filter(|it| it.export.is_under_way()) {
+            match self.send(attempt, placement, is_cancelled).await {
+                Ok(done) => event = Some(done),
+                Err(failed) => {
+                    event = Some(failure_event(attempt, &failed));
+                    error = Some(failed);
+                }
+            }
+        }
+        let after = shopwright_orders::change(attempt.storage(), async |book| {
+            if let Some(event) = event {
+                apply(book, attempt, event, self.0.fulfilment(), ACTOR).await?;
+            }
+            // A person may have reopened it meanwhile, so its state decides and not the attempt.
+            let after = book.order(number_of(attempt)?).await?.and_then(|order| order.placement);
+            let next = match (&after, error) {
+                (Some(it), Some(error)) if it.export.is_under_way() => Next::Retry(error),
+                (Some(it), None) if it.export.is_under_way() => Next::At(book.now()),
+                _ => Next::Done,
+            };
+            attempt.finish(book.transaction(), next).await.map(|()| after)
+        });
+        if let Some(placement) = after.await? {
+            log(&placement);
+        }
         Ok(())
     }
 }
 
-impl Work<'_> {
-    /// Returns the job as it then stands.
-    pub(super) async fn attempt(&self) -> Result<ExportJob, StorageError> {
-        let (mut job, mut in_store) = (self.job.clone(), None);
-        let placed = self.storage.connect().await?.order(job.order).await?;
-        let is_cancelled = placed.is_some_and(|it| it.record.status == OrderStatus::Cancelled);
-        match (&self.store.sink, &job.progress.checkpoint) {
-            (_, None) if is_cancelled => (job.state, job.due_at) = (ExportState::Cancelled, None),
-            (None, None) => (job.state, job.due_at) = (ExportState::Kept, None),
-            (Some(sink), checkpoint) if !is_cancelled => {
-                let notes = Notes { work: self, job: Mutex::new(job.clone()) };
-                let export = Export {
-                    order: &self.order,
-                    key: &self.job.progress.key,
-                    checkpoint: checkpoint.clone(),
-                    journal: &notes,
-                    settling_time: self.plan.settling_time,
-                };
-                let outcome = sink.send(export).await;
-                job = notes.job.into_inner();
-                in_store = self.judge(&mut job, outcome);
-            }
-            _ => {
-                let cause = "sending had begun when the order was cancelled, or when the store's \
-                             settings changed; see whether the store has it";
-                self.judge(&mut job, Err(ExportError::Stuck(cause.into())));
-            }
-        }
-        self.conclude(&job, ACTOR, |record| record.in_store = in_store.or(record.in_store.take()))
-            .await?;
-        Ok(job)
-    }
-
-    /// Moves `job` on by `outcome`, and returns what the store calls the order.
-    fn judge(
+impl ExportWorker {
+    async fn send(
         &self,
-        job: &mut ExportJob,
-        outcome: Result<Option<StoreOrder>, ExportError>,
-    ) -> Option<StoreOrder> {
-        let (store, order, now) = (&self.store.store.id, job.order, Timestamp::now());
-        let error = match outcome {
-            Ok(in_store) => {
-                tracing::info!("{store}: exported {order}");
-                (job.state, job.due_at) = (ExportState::Exported, Some(now));
-                (job.progress.exported_at, job.progress.failure) = (Some(now), None);
-                return in_store;
+        attempt: &Attempt,
+        placement: Placement,
+        is_cancelled: bool,
+    ) -> Result<OrderEvent, ExportError> {
+        let Placement { order, progress, .. } = placement;
+        match (&self.0.sink, progress.checkpoint) {
+            (_, None) if is_cancelled => Ok(OrderEvent::ExportDropped),
+            (None, None) => Ok(OrderEvent::Kept),
+            (Some(sink), checkpoint) if !is_cancelled => {
+                let export = Export {
+                    order: &order,
+                    key: &progress.key,
+                    checkpoint,
+                    journal: &Steps { attempt, fulfilment: self.0.fulfilment() },
+                    settling_time: attempt.plan().settling_time,
+                    clock: attempt.storage().clock(),
+                };
+                sink.send(export).await.map(OrderEvent::Exported)
             }
-            Err(error) => error,
-        };
-        let progress = &mut job.progress;
-        let deadline = after(*progress.failing_since.get_or_insert(now), self.plan.give_up_after);
-        job.due_at = match error {
-            ExportError::Unsettled(until) => Some(until),
-            ExportError::Later(_) if now < deadline => {
-                let wait = self.plan.first_retry.saturating_mul(1 << progress.attempts.min(20));
-                // The jitter keeps a backlog from reaching a store all at once.
-                Some(after(now, wait.min(LONGEST_RETRY).mul_f64(rand::random_range(0.75..=1.0))))
-            }
-            _ => None,
-        };
-        progress.attempts = progress.attempts.saturating_add(1);
-        progress.failure = Some(error.to_string());
-        if job.due_at.is_some() {
-            tracing::warn!("{store}: {order} is not exported yet: {error}");
-        } else {
-            job.state = ExportState::Stuck;
-            tracing::error!("{store}: {order} is stuck and needs a person (see `status`): {error}");
+            _ => Err(ExportError::Stuck(INTERRUPTED.into())),
         }
-        None
+    }
+}
+
+fn failure_event(attempt: &Attempt, error: &ExportError) -> OrderEvent {
+    let is_final = match error {
+        ExportError::Stuck(_) => true,
+        ExportError::Unsettled(_) => false,
+        ExportError::Later(_) | ExportError::NotBefore(..) => attempt.has_failed_too_long(),
+    };
+    if is_final {
+        OrderEvent::ExportFailed(error.to_string())
+    } else {
+        OrderEvent::ExportDelayed(error.to_string())
+    }
+}
+
+fn log(Placement { order, export, progress }: &Placement) {
+    let store = &order.purchase.store;
+    let number = order.number;
+    match (export, &progress.failure) {
+        (ExportState::Exported, _) => tracing::info!("{store}: exported {number}"),
+        (ExportState::Stuck, Some(cause)) => {
+            tracing::error!(
+                "{store}: {number} is stuck and needs a person (see `status`): {cause}"
+            );
+        }
+        (_, Some(cause)) => tracing::warn!("{store}: {number} is not exported yet: {cause}"),
+        (_, None) => {}
     }
 }

@@ -3,34 +3,36 @@
 mod attempt;
 mod decision;
 mod follow_up;
-mod work;
+mod outcome;
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
-use futures_util::{StreamExt, future::join_all, stream};
-use jiff::Timestamp;
 use shopwright_domain::{
-    ExportPlan, ExportState, OrderNumber, StoreId,
-    ports::{ConnectedStore, OrderDispatch},
+    ExportPlan, ExportState, JobKind, OrderNumber, OrderState, StoreId,
+    ports::{ConnectedStore, OrderDispatch, after},
 };
-use shopwright_storage::{Storage, StorageError};
+use shopwright_jobs::{Queue, Runner};
+use shopwright_storage::{JobKey, Storage, StorageError};
 
 pub use self::decision::{Decision, DecisionError};
-use self::work::Work;
+use self::{attempt::ExportWorker, follow_up::FollowUpWorker};
 
-const POLL: Duration = Duration::from_secs(1);
-const RETRY_AFTER_FAULT: Duration = Duration::from_secs(5);
-const JOBS_PER_ROUND: u32 = 50;
-const JOBS_AT_ONCE: usize = 4;
 /// However often a shopper asks, the store is asked about an order no more often than this.
 const STATUS_FRESHNESS: Duration = Duration::from_secs(3);
+/// How long a caller waits for an attempt that another process is making.
+const PATIENCE: Duration = Duration::from_secs(30);
 
-/// Works on the export jobs of one tenant's stores. Any number of processes may.
+/// Exports the orders of one tenant's stores. Any number of processes may.
 #[derive(Clone)]
 pub struct Exporter {
     storage: Storage,
-    stores: Arc<HashMap<StoreId, (ConnectedStore, ExportPlan)>>,
+    stores: Arc<HashMap<StoreId, ConnectedStore>>,
+    runner: Runner,
+}
+
+fn job_for(order: &OrderState, kind: JobKind) -> JobKey {
+    JobKey { store: order.record.store.clone(), kind, subject: order.record.id() }
 }
 
 impl Exporter {
@@ -39,83 +41,75 @@ impl Exporter {
         storage: Storage,
         stores: impl IntoIterator<Item = (ConnectedStore, ExportPlan)>,
     ) -> Self {
-        let stores = stores.into_iter().map(|entry| (entry.0.store.id.clone(), entry));
-        Self { storage, stores: Arc::new(stores.collect()) }
+        let (mut by_id, mut queues) = (HashMap::new(), Vec::new());
+        for (connected, plan) in stores {
+            let store = connected.store.id.clone();
+            let worker = Arc::new(ExportWorker(connected.clone()));
+            queues.push(Queue { store: store.clone(), kind: JobKind::Export, plan, worker });
+            if connected.reader.is_some() {
+                let worker = Arc::new(FollowUpWorker(connected.clone()));
+                queues.push(Queue { store: store.clone(), kind: JobKind::FollowUp, plan, worker });
+            }
+            by_id.insert(store, connected);
+        }
+        Self { runner: Runner::new(storage.clone(), queues), storage, stores: Arc::new(by_id) }
     }
 
     /// Works on jobs as they fall due, and never returns. A store that hangs delays only its own.
     pub async fn keep_exporting(self) {
-        let exporter = &self;
-        let of_store = |store| async move {
-            loop {
-                let wait = match exporter.round(store, Timestamp::now(), JOBS_PER_ROUND).await {
-                    Ok(jobs) if jobs < JOBS_PER_ROUND as usize => POLL,
-                    Ok(_) => Duration::ZERO,
-                    Err(error) => {
-                        tracing::error!("{store}: exports wait for the database: {error}");
-                        RETRY_AFTER_FAULT
-                    }
-                };
-                tokio::time::sleep(wait).await;
-            }
-        };
-        join_all(self.stores.keys().map(of_store)).await;
+        self.runner.keep_running().await;
     }
 
     /// Tries every waiting export once, due or not, and asks about every open order.
     pub async fn flush(&self) -> Result<(), StorageError> {
-        let rounds = self.stores.keys().map(|store| self.round(store, Timestamp::MAX, u32::MAX));
-        join_all(rounds).await.into_iter().try_for_each(|jobs| jobs.map(drop))
+        self.runner.flush(JobKind::Export).await?;
+        self.runner.flush(JobKind::FollowUp).await
     }
 
-    async fn round(
-        &self,
-        store: &StoreId,
-        due_by: Timestamp,
-        limit: u32,
-    ) -> Result<usize, StorageError> {
-        let mut connection = self.storage.connect().await?;
-        let due = connection.due_exports(store, due_by, Timestamp::now(), limit).await?;
-        drop(connection);
-        let working = stream::iter(due).map(|order| self.advance(order, Duration::ZERO));
-        // Stopping at the first error would cut the other attempts short.
-        let outcomes: Vec<_> = working.buffer_unordered(JOBS_AT_ONCE).collect().await;
-        outcomes.into_iter().try_fold(0, |jobs, outcome| outcome.map(|_| jobs + 1))
+    async fn order(&self, number: OrderNumber) -> Result<Option<OrderState>, StorageError> {
+        let order = self.storage.connect().await?.order(number).await?;
+        Ok(order.filter(|order| self.stores.contains_key(&order.record.store)))
     }
 
-    /// Takes the job's next step. Says whether the job was free.
-    async fn advance(&self, order: OrderNumber, freshness: Duration) -> Result<bool, StorageError> {
-        let Some(work) = Work::take(self, order).await? else { return Ok(false) };
-        work.holding_the_lease(async {
-            let mut job = work.job.clone();
-            if job.state.is_under_way() {
-                job = work.attempt().await?;
-            }
-            let fresh_until = job.progress.checked_at.map(|last| crate::after(last, freshness));
-            if job.state == ExportState::Exported && fresh_until <= Some(Timestamp::now()) {
-                work.follow_up(job).await?;
-            }
-            Ok(true)
-        })
-        .await
+    async fn export_now(&self, number: OrderNumber) -> Result<(), StorageError> {
+        let Some(order) = self.order(number).await? else { return Ok(()) };
+        if order.placement.as_ref().is_some_and(|it| it.export.is_under_way()) {
+            self.runner.run_now(job_for(&order, JobKind::Export), PATIENCE).await?;
+        }
+        Ok(())
+    }
+
+    async fn ask_now(&self, number: OrderNumber) -> Result<(), StorageError> {
+        let Some(order) = self.order(number).await?.filter(|it| it.is_mirror) else {
+            return Ok(());
+        };
+        let now = self.storage.now();
+        let is_due = order.placement.as_ref().is_some_and(|placement| {
+            placement.export == ExportState::Exported
+                && placement
+                    .progress
+                    .checked_at
+                    .is_none_or(|last| after(last, STATUS_FRESHNESS) <= now)
+        });
+        if is_due {
+            // An old order has no job any more.
+            let job = job_for(&order, JobKind::FollowUp);
+            self.storage.unflushed_transaction(async |it| it.schedule(&job, now).await).await?;
+            self.runner.run_now(job, PATIENCE).await?;
+        }
+        Ok(())
     }
 }
 
 #[async_trait]
 impl OrderDispatch for Exporter {
-    async fn attend(&self, order: OrderNumber) {
-        let exporter = self.clone();
-        // On a task of its own, so that a caller who stops waiting does not cut a request short.
-        let attending = tokio::spawn(async move {
-            // Whoever holds the job is doing the same, and the caller wants the outcome.
-            for _ in 0..100 {
-                match exporter.advance(order, STATUS_FRESHNESS).await {
-                    Ok(false) => tokio::time::sleep(Duration::from_millis(100)).await,
-                    Ok(true) => return,
-                    Err(error) => return tracing::warn!("{order} is left for later: {error}"),
-                }
-            }
-        });
-        let _ = attending.await;
+    async fn advance(&self, order: OrderNumber) {
+        let advancing = async {
+            self.export_now(order).await?;
+            self.ask_now(order).await
+        };
+        if let Err(error) = advancing.await {
+            tracing::warn!("{order} is left for later: {error}");
+        }
     }
 }

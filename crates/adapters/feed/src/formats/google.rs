@@ -2,10 +2,11 @@
 
 use std::io;
 
-use super::{TableFormat, plain};
+use super::{plain, rows::TableFormat};
 use crate::{
-    Pass, dates,
+    dates,
     number::{self, DecimalMark, MarkEvidence, Number},
+    pass::Pass,
     row::{Row, list},
     spool::Spool,
     table::{Header, Record, column_key},

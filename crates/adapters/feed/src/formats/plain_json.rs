@@ -6,12 +6,12 @@ use rust_decimal::Decimal;
 use serde_json::{Map, Value};
 use shopwright_domain::{CatalogEntry, RowProblem};
 
-use super::plain::{self, Parents};
+use super::plain_fields::{Parents, set, set_attributes, text};
 use crate::{
-    Pass,
     input::{MAX_RECORD_BYTES, Text, line_breaks, not_utf8, record_too_long},
     number::{MarkEvidence, Number},
-    row::{Row, blank_is_none, unreadable},
+    pass::Pass,
+    row::{Row, unreadable},
     spool::Spool,
     table::column_key,
 };
@@ -88,47 +88,19 @@ fn row(json: &str, line: usize) -> Result<Row, RowProblem> {
             ("price", Value::Number(number)) => row.price = Some(exact(&number)),
             ("stock", Value::Number(number)) => row.stock = Some(exact(&number)),
             ("rating", Value::Number(number)) => row.rating = Some(exact(&number)),
-            ("category", list) => plain::set(&mut row, &key, &name, &text(list, " > ")),
-            ("image", list) => plain::set(&mut row, &key, &name, &text(list, "|")),
+            ("category", list) => set(&mut row, &key, &name, &text(list, " > ")),
+            ("image", list) => set(&mut row, &key, &name, &text(list, "|")),
             ("price" | "stock", nested @ (Value::Array(_) | Value::Object(_))) => {
-                plain::set(&mut row, &key, &name, &nested.to_string());
+                set(&mut row, &key, &name, &nested.to_string());
             }
-            (_, value) => plain::set(&mut row, &key, &name, &text(value, ", ")),
+            (_, value) => set(&mut row, &key, &name, &text(value, ", ")),
         }
     }
     Ok(row)
-}
-
-/// In CSV, an `attributes` column may hold a JSON object too. Says whether `cell` does.
-pub(super) fn set_attributes_from_cell(row: &mut Row, cell: &str) -> bool {
-    serde_json::from_str(cell).map(|attributes| set_attributes(row, attributes)).is_ok()
-}
-
-fn set_attributes(row: &mut Row, attributes: Map<String, Value>) {
-    for (name, value) in attributes {
-        if let Some(value) = blank_is_none(&text(value, ", ")) {
-            plain::set_attribute(row, &name.to_ascii_lowercase(), &name, value);
-        }
-    }
 }
 
 fn exact(number: &serde_json::Number) -> Number {
     let text = number.to_string();
     let exact = text.parse().or_else(|_| Decimal::from_scientific(&text));
     exact.map_or(Number::Text(text), Number::Exact)
-}
-
-fn text(value: Value, between_items: &str) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => text,
-        Value::Bool(_) | Value::Number(_) => value.to_string().trim_end_matches(".0").to_owned(),
-        Value::Array(items) => {
-            items.into_iter().map(|item| text(item, ", ")).collect::<Vec<_>>().join(between_items)
-        }
-        Value::Object(fields) => {
-            let field = |(name, value)| format!("{name}: {}", text(value, ", "));
-            fields.into_iter().map(field).collect::<Vec<_>>().join(", ")
-        }
-    }
 }

@@ -2,10 +2,10 @@
 
 use std::io;
 
-use super::TableFormat;
+use super::rows::TableFormat;
 use crate::{
-    Pass,
     number::Number,
+    pass::Pass,
     row::{Row, is_yes, list},
     spool::Spool,
     table::{Header, Record},

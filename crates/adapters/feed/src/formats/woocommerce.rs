@@ -3,10 +3,11 @@
 
 use std::{collections::HashMap, io, sync::LazyLock};
 
-use super::TableFormat;
+use super::rows::TableFormat;
 use crate::{
-    Pass, dates,
+    dates,
     number::Number,
+    pass::Pass,
     row::{Row, is_yes, list},
     spool::Spool,
     table::{Header, Record, column_key},

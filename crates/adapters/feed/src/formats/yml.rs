@@ -5,8 +5,8 @@ use std::{collections::HashMap, io};
 use shopwright_domain::category_path;
 
 use crate::{
-    Pass,
     number::{MarkEvidence, Number},
+    pass::Pass,
     row::{Row, is_yes},
     spool::Spool,
     xml::{Document, Element},

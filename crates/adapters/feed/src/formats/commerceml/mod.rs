@@ -2,6 +2,7 @@
 //! `offers*.xml`, `prices*.xml` and `rests*.xml`.
 
 mod classifier;
+mod exchange;
 mod product;
 
 use std::{
@@ -10,47 +11,15 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use serde::{Deserialize, Serialize};
 use shopwright_domain::CatalogEntry;
 
-use self::classifier::Classifier;
-use crate::{
-    Pass,
-    input::Text,
-    row::is_yes,
-    spool::Spool,
-    xml::{Document, Element},
-};
+use self::exchange::{Exchange, Extent, Record};
+use crate::{input::Text, pass::Pass, row::is_yes, spool::Spool, xml::Document};
 
 pub(super) const ROOT: &str = "КоммерческаяИнформация";
 const ONLY_CHANGES: &str = "СодержитТолькоИзменения";
 /// Newer exchanges keep their files in `<catalog>/goods/<part>/`.
 const MAX_FOLDER_DEPTH: usize = 4;
-
-/// A product or an offer, and which of the files it is in.
-#[derive(Serialize, Deserialize)]
-struct Record {
-    file: usize,
-    element: Element,
-}
-
-/// How much the files say about the products, or about their offers.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Extent {
-    #[default]
-    Nothing,
-    Changes,
-    Everything,
-}
-
-#[derive(Default)]
-struct Exchange {
-    /// The name of each file, and when it was made.
-    files: Vec<(String, String)>,
-    classifier: Classifier,
-    products: Extent,
-    offers: Extent,
-}
 
 pub(super) fn read_one(document: Document<'_>, pass: &mut Pass<'_>) -> io::Result<()> {
     let (mut exchange, mut spool) = (Exchange::default(), Spool::new());
@@ -135,7 +104,8 @@ impl Exchange {
             (true, false) => Extent::Everything,
             (false, false) => Extent::Nothing,
         });
-        (self.products, self.offers) = (self.products.max(products), self.offers.max(offers));
+        self.products = self.products.max(products);
+        self.offers = self.offers.max(offers);
         Ok(())
     }
 

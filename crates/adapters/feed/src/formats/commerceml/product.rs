@@ -3,11 +3,11 @@
 use rust_decimal::Decimal;
 use shopwright_domain::{Amendment, CatalogEntry, Money, OfferChange, Product, RowProblem, Stock};
 
-use super::{Exchange, Extent, Record};
+use super::exchange::{Exchange, Extent, Record};
 use crate::{
-    FeedSettings,
     family::prose,
     number::{self, Number},
+    pass::FeedSettings,
     row::{add_attribute, is_yes},
     xml::Element,
 };

@@ -1,0 +1,145 @@
+//! Begins, moves and ends reservations. The rule itself is the domain's.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+use shopwright_domain::{
+    Order, Product, ProductId, Reservation, ReservationQueue, ReservationStage, Stock, StoreId,
+    VariantId,
+};
+use shopwright_storage::{CatalogVersion, Holder, StockCount, StorageError};
+
+use crate::{OrderBook, OrderError, Refusal};
+
+impl OrderBook<'_> {
+    /// Applies the stock rule to the reservations of `products`, whose stored counts `version` has
+    /// just read successfully.
+    pub async fn read_counts(
+        &mut self,
+        version: &CatalogVersion,
+        products: &[ProductId],
+    ) -> Result<(), StorageError> {
+        let reservations = self.transaction.reservations_of_products(products).await?;
+        if reservations.is_empty() {
+            return Ok(());
+        }
+        let mut reserved = Vec::from_iter(reservations.iter().map(|it| it.product));
+        reserved.sort_unstable();
+        reserved.dedup();
+        let stored = self.transaction.products(&reserved).await?;
+        let counts: HashMap<VariantId, u32> = stored.values().flat_map(Product::counts).collect();
+        self.update_queues(&version.store, reservations, |queue, first| {
+            // A variant that is gone, or no longer counted, has not moved.
+            let count = counts.get(&first.stock_id).copied().unwrap_or(first.last_count);
+            queue.read_count(count, version.read_at);
+        })
+        .await
+    }
+
+    /// Without `counts`, those of the stored catalog are read.
+    pub(crate) async fn reserve(
+        &mut self,
+        order: &Order,
+        stage: ReservationStage,
+        counts: Option<&HashMap<VariantId, Stock>>,
+    ) -> Result<(), OrderError> {
+        let lines = &order.purchase.lines;
+        let products = Vec::from_iter(lines.iter().map(|line| line.product));
+        let counts = match counts {
+            Some(counts) => counts,
+            None => &self.stored_counts(&products).await?,
+        };
+        let reserved = self.transaction.reserved(&products, StockCount::Stored).await?;
+        // Variants may share one count.
+        let mut reservations: IndexMap<VariantId, Reservation> = IndexMap::new();
+        for line in lines {
+            let stock = counts.get(&line.stock_id).copied().unwrap_or(Stock::Units(0));
+            // There is no count to take an untracked variant's units from.
+            let Stock::Units(count) = stock else { continue };
+            let reservation = reservations.entry(line.stock_id).or_insert(Reservation {
+                order: order.number,
+                product: line.product,
+                stock_id: line.stock_id,
+                units: 0,
+                since: self.now,
+                last_count: count,
+                unexplained_fall: 0,
+                is_with_store: false,
+                shipped_at: None,
+                counted_at: None,
+            });
+            reservation.units += line.quantity;
+            reservation.move_to(stage, self.now);
+            let available =
+                count.saturating_sub(reserved.get(&line.stock_id).copied().unwrap_or(0));
+            if reservation.units > available {
+                let wanted = reservation.units;
+                return Err(Refusal::OutOfStock { item: line.label(), wanted, available }.into());
+            }
+        }
+        let reservations = Vec::from_iter(reservations.into_values());
+        Ok(self.transaction.save_reservations(&order.purchase.store, &reservations).await?)
+    }
+
+    pub(crate) async fn move_reservations(
+        &mut self,
+        order: &Order,
+        stage: ReservationStage,
+    ) -> Result<(), StorageError> {
+        let store = &order.purchase.store;
+        let mut own = self.transaction.reservations_of_order(order.number).await?;
+        for reservation in &mut own {
+            reservation.move_to(stage, self.now);
+        }
+        self.transaction.save_reservations(store, &own).await?;
+        if stage.is_paid || stage.is_shipped {
+            self.transaction.set_holder(order.number, Holder::default()).await?;
+        }
+        // The count may have fallen before the store was known to have the order.
+        let fallen = own.iter().filter(|it| it.is_with_store && it.unexplained_fall > 0);
+        let products = Vec::from_iter(fallen.map(|it| it.product));
+        let reservations = self.transaction.reservations_of_products(&products).await?;
+        self.update_queues(store, reservations, |queue, _| queue.explain_falls()).await
+    }
+
+    pub(crate) async fn release(&mut self, order: &Order) -> Result<(), StorageError> {
+        let mut own = self.transaction.reservations_of_order(order.number).await?;
+        for reservation in &mut own {
+            reservation.units = 0;
+        }
+        self.transaction.save_reservations(&order.purchase.store, &own).await
+    }
+
+    async fn stored_counts(
+        &mut self,
+        products: &[ProductId],
+    ) -> Result<HashMap<VariantId, Stock>, StorageError> {
+        let mut counts = HashMap::new();
+        for (id, product) in self.transaction.products(products).await? {
+            counts.extend(product.variants.iter().map(|it| (it.stock_id(id), it.stock)));
+        }
+        Ok(counts)
+    }
+
+    /// Runs `update` on each variant's queue, with one of its reservations, and saves what changed.
+    async fn update_queues(
+        &mut self,
+        store: &StoreId,
+        reservations: Vec<Reservation>,
+        update: impl Fn(&mut ReservationQueue, &Reservation),
+    ) -> Result<(), StorageError> {
+        let mut by_variant: HashMap<VariantId, Vec<Reservation>> = HashMap::new();
+        for reservation in reservations {
+            by_variant.entry(reservation.stock_id).or_default().push(reservation);
+        }
+        let mut changed = Vec::new();
+        for reservations in by_variant.into_values() {
+            let mut queue = ReservationQueue::new(reservations);
+            let before = queue.reservations().to_vec();
+            update(&mut queue, &before[0]);
+            let pairs = queue.reservations().iter().zip(&before);
+            changed.extend(pairs.filter(|(new, old)| new != old).map(|(new, _)| new.clone()));
+        }
+        self.transaction.save_reservations(store, &changed).await
+    }
+}
