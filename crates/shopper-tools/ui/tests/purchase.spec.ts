@@ -87,11 +87,7 @@ test.describe("with a mug in the cart", () => {
   });
 
   test("an order is confirmed in a host that passes on no _meta", async ({ visit }) => {
-    await visit.intercept("catalog_checkout_submit", async (route) => {
-      const json = (await (await route.fetch()).json()) as { result: { _meta?: object } };
-      delete json.result._meta;
-      await route.fulfill({ json });
-    });
+    await visit.alter("catalog_checkout_submit", (result) => delete result._meta);
     await visit.reachQuote();
     await visit.button("Confirm order").click();
     await expect(visit.title).toHaveText("Thank you for your order");
@@ -102,7 +98,9 @@ test.describe("with a mug in the cart", () => {
     await visit.reachQuote();
     await shop.changeCatalog([{ ...MUG, price: 15 }]);
     await visit.button("Confirm order").dblclick({ delay: 200 });
-    await expect(visit.app.getByRole("alert")).toContainText(/Nothing was ordered.*12.*15/);
+    await expect(visit.app.getByRole("alert")).toContainText(
+      /Nothing was ordered.*\$12\.00 to \$15\.00/,
+    );
     await expect(visit.app.getByRole("region")).toContainText("Total$15.00");
     expect(await visit.orders()).toEqual([]);
 
@@ -116,13 +114,14 @@ test.describe("with a mug in the cart", () => {
     await shop.changeCatalog([{ ...MUG, stock: 0 }]);
     await visit.button("Confirm order").click();
     await expect(visit.title).toHaveText("Nothing was ordered");
+    await expect(visit.app.getByText("Enamel mug is sold out.")).toBeVisible();
     expect(await visit.orders()).toEqual([]);
   });
 
   test("the cart refuses more than the stock, and can be emptied", async ({ visit }) => {
     await visit.button(/^Cart/).click();
     await visit.button("More").click({ clickCount: 3 });
-    await expect(visit.app.getByRole("alert")).toHaveText("There is not enough in stock.");
+    await expect(visit.app.getByRole("alert")).toContainText("Only 3 of Enamel mug");
     await expect(visit.button("Cart: 3")).toBeVisible();
     await visit.button("Remove Enamel mug").click();
     await expect(visit.title).toHaveText("Your cart is empty");

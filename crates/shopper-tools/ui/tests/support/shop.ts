@@ -1,21 +1,12 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { promisify } from "node:util";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { expect } from "@playwright/test";
-
-const binary = process.env.SHOPWRIGHT_SHOPPER;
-if (!binary || !existsSync(binary)) {
-  throw new Error("Set SHOPWRIGHT_SHOPPER to the path of a built shopwright-shopper.");
-}
-const command = resolve(binary);
-const env = {
-  SHOPWRIGHT_SEARCH__EMBEDDINGS: "off",
-  SHOPWRIGHT_LIMITS__REQUESTS_PER_MINUTE: "100000",
-};
+import { command, env } from "./binary";
 
 /** The rows of a plain catalog. */
 export type Catalog = Record<string, unknown>[];

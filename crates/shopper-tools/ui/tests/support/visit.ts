@@ -13,6 +13,11 @@ interface Call {
   arguments: Record<string, unknown>;
 }
 
+interface Result {
+  content: unknown[];
+  _meta?: Record<string, unknown>;
+}
+
 /** A shopper on the try-it page, and the model that serves them. */
 export class Visit {
   readonly app: FrameLocator;
@@ -62,6 +67,15 @@ export class Visit {
     };
     await this.#page.route("**/mcp", handler);
     return () => this.#page.unroute("**/mcp", handler);
+  }
+
+  /** Lets `change` alter the results of one tool on their way to the page. */
+  alter(tool: string, change: (result: Result) => void) {
+    return this.intercept(tool, async (route) => {
+      const json = (await (await route.fetch()).json()) as { result: Result };
+      change(json.result);
+      await route.fulfill({ json });
+    });
   }
 
   token(): Promise<string | undefined> {

@@ -9,7 +9,7 @@ export function FailureState({ failure, children }: { failure: Failure; children
   const i18n = useI18n();
   return (
     <Splash icon="alert" title={i18n.t.failed}>
-      <p role="alert">{i18n.failure(failure.code)}</p>
+      <p role="alert">{i18n.failure(failure)}</p>
       {children}
     </Splash>
   );
@@ -21,7 +21,7 @@ export function FailureNotice({ failure, children }: { failure?: Failure; childr
   if (!failure) return null;
   return (
     <Notice tone="error">
-      {i18n.failure(failure.code)} {children}
+      {i18n.failure(failure)} {children}
     </Notice>
   );
 }

@@ -2,6 +2,7 @@ import { useState } from "react";
 import { isImageUrl } from "../../common/urls";
 import { useValue } from "../../common/value";
 import { useStorefront } from "../context";
+import type { Line } from "../server/replies";
 
 /** A square picture. A monogram stands in until it loads, and for good if it is missing or blocked. */
 export function Picture({ url, title }: { url: string | undefined; title: string }) {
@@ -23,9 +24,9 @@ export function Picture({ url, title }: { url: string | undefined; title: string
   );
 }
 
-export function ProductPicture({ productId, title }: { productId: string; title: string }) {
+export function ProductPicture({ productId, title }: Pick<Line, "productId" | "title">) {
   const pictures = useValue(useStorefront().server.pictures);
-  return <Picture url={pictures[productId]} title={title} />;
+  return <Picture url={productId === null ? undefined : pictures[productId]} title={title} />;
 }
 
 /** The title picks the hue, so that a product looks the same in every view. */

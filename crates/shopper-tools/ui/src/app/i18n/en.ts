@@ -63,6 +63,7 @@ export const en = {
   remove: "Remove",
   each: (price: string) => `${price} each`,
   unavailable: "No longer on sale",
+  notEnough: "There is not enough in stock.",
   beforeDelivery: "Delivery and tax are worked out at checkout.",
   checkOut: "Check out",
 
@@ -93,8 +94,6 @@ export const en = {
   quote: "Review your order",
   recipient: "Recipient",
   edit: "Change details or delivery",
-  fromProfile: "Some details are from your profile. Please check them.",
-  duplicate: (orders: string) => `You ordered the same goods a moment ago (${orders}).`,
   changed: "The price or terms changed. Nothing was ordered.",
   notOrdered: "Nothing was ordered",
   discount: "Discount",
@@ -147,21 +146,12 @@ export const en = {
     favorite_store: "Favorite store",
   },
 
-  // By error code. The server's own messages are written for a model.
+  // By error code, where the server says nothing or speaks of tokens and ids.
   failures: {
     unreachable: "The shop could not be reached. Please try again in a moment.",
-    invalid_arguments: "Some of the details were not accepted.",
     session_required: "Your visit has expired. Search to start a new one.",
     invalid_session: "Your visit has expired. Search to start a new one.",
-    catalog_unavailable: "The catalog is not available right now.",
     not_found: "This is no longer available.",
-    variant_required: "A size, color or other option has to be chosen first.",
-    out_of_stock: "There is not enough in stock.",
-    price_on_request: "Ask the store for the price of this product.",
-    limit_exceeded: "That is over the store's limit.",
-    cart_empty: "There is nothing to order.",
-    sign_in_required: "This store takes orders from signed-in customers only.",
-    store_unavailable: "The store cannot confirm price and stock right now. Nothing was ordered.",
   },
 };
 

@@ -65,6 +65,7 @@ export const es: Messages = {
   remove: "Quitar",
   each: (price) => `${price} cada uno`,
   unavailable: "Ya no está a la venta",
+  notEnough: "No hay existencias suficientes.",
   beforeDelivery: "El envío y los impuestos se calculan al tramitar el pedido.",
   checkOut: "Tramitar pedido",
 
@@ -95,8 +96,6 @@ export const es: Messages = {
   quote: "Revisa tu pedido",
   recipient: "Destinatario",
   edit: "Cambiar datos o envío",
-  fromProfile: "Algunos datos proceden de tu perfil. Revísalos.",
-  duplicate: (orders) => `Acabas de pedir los mismos productos (${orders}).`,
   changed: "El precio o las condiciones han cambiado. No se ha pedido nada.",
   notOrdered: "No se ha pedido nada",
   discount: "Descuento",
@@ -151,18 +150,8 @@ export const es: Messages = {
 
   failures: {
     unreachable: "No se pudo contactar con la tienda. Inténtalo de nuevo en un momento.",
-    invalid_arguments: "Algunos datos no se han aceptado.",
     session_required: "Tu visita ha caducado. Busca algo para empezar otra.",
     invalid_session: "Tu visita ha caducado. Busca algo para empezar otra.",
-    catalog_unavailable: "El catálogo no está disponible ahora.",
     not_found: "Esto ya no está disponible.",
-    variant_required: "Primero hay que elegir la talla, el color u otra opción.",
-    out_of_stock: "No hay existencias suficientes.",
-    price_on_request: "Consulta el precio de este producto con la tienda.",
-    limit_exceeded: "Eso supera el límite de la tienda.",
-    cart_empty: "No hay nada que pedir.",
-    sign_in_required: "Esta tienda solo acepta pedidos de clientes identificados.",
-    store_unavailable:
-      "La tienda no puede confirmar ahora el precio ni las existencias. No se ha pedido nada.",
   },
 };

@@ -1,4 +1,5 @@
 import { languageOf } from "../../common/language";
+import type { Failure } from "../../common/results";
 import { useValue, Value } from "../../common/value";
 import { en } from "./en";
 import { es } from "./es";
@@ -21,7 +22,8 @@ function localized(locale: string) {
     /** The name of a facet, option or preference. A catalog's own names are kept. */
     label: (name: string) =>
       wordFor(t.labels, name) ?? name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " "),
-    failure: (code: string) => wordFor(t.failures, code) ?? t.failures.unreachable,
+    failure: ({ code, refusal, message }: Failure) =>
+      wordFor(t.failures, code) ?? refusal?.text ?? message,
   };
 }
 

@@ -1,13 +1,28 @@
 import { Failure } from "../../common/results";
 import { Value } from "../../common/value";
+import { factsOf } from "../server/facts";
 import type { CartLine, CartReply, Reply } from "../server/replies";
 import type { Server } from "../server/server";
 import type { Briefing } from "./briefing";
 
-const EMPTY: CartReply = { lines: [], totals: [], notices: [] };
+/** The kinds of notice that only say what a call did, which is plain to see. */
+const ACKNOWLEDGEMENTS = new Set<string | undefined>([
+  "line_added",
+  "line_added_before",
+  "line_updated",
+  "line_removed",
+  "line_removed_before",
+  "cart_cleared",
+]);
+
+interface Contents extends Pick<CartReply, "lines" | "totals"> {
+  warnings: string[];
+}
+
+const EMPTY: Contents = { lines: [], totals: [], warnings: [] };
 
 interface State {
-  contents?: CartReply;
+  contents?: Contents;
   /** Why the last refresh failed. */
   failure?: Failure;
 }
@@ -25,9 +40,13 @@ export class Cart {
     this.#briefing = briefing;
   }
 
-  /** Shows the reply to a change. Its first notice only says what was done, which is plain to see. */
-  adopt(contents: CartReply): void {
-    this.state.set({ contents: { ...contents, notices: contents.notices.slice(1) } });
+  /** Shows the cart of a reply, the app's own or the model's. */
+  adopt(reply: Reply<CartReply>): void {
+    const { lines, totals } = reply.body;
+    const warnings = factsOf(reply, "notices")
+      .filter(({ kind }) => !ACKNOWLEDGEMENTS.has(kind))
+      .map(({ text }) => text);
+    this.state.set({ contents: { lines, totals, warnings } });
   }
 
   refresh(): void {
@@ -36,10 +55,10 @@ export class Cart {
     void this.#inTurn(async () => {
       this.#isRefreshQueued = false;
       try {
-        const { body } = await this.#server.call("catalog_cart_get");
-        if (fingerprint(body) !== fingerprint(this.state.get().contents))
+        const reply = await this.#server.call("catalog_cart_get");
+        if (fingerprint(reply.body) !== fingerprint(this.state.get().contents))
           this.#briefing.forget("cart");
-        this.state.set({ contents: body });
+        this.adopt(reply);
       } catch (error) {
         const failure = Failure.from(error);
         if (failure.code === "session_required") this.state.set({ contents: EMPTY });
@@ -69,9 +88,9 @@ export class Cart {
 
   #change(call: () => Promise<Reply<CartReply>>): Promise<void> {
     return this.#inTurn(async () => {
-      const { body } = await call();
-      this.adopt(body);
-      this.#briefing.cartChanged(body);
+      const reply = await call();
+      this.adopt(reply);
+      this.#briefing.cartChanged(reply.body);
     });
   }
 
@@ -83,6 +102,6 @@ export class Cart {
   }
 }
 
-function fingerprint(cart: CartReply | undefined): string {
+function fingerprint(cart: Pick<CartReply, "lines"> | undefined): string {
   return JSON.stringify(cart?.lines);
 }

@@ -1,6 +1,7 @@
 import { Failure } from "../../common/results";
 import { Value } from "../../common/value";
-import type { CheckoutReply, RecipientField, Reply } from "../server/replies";
+import { factsOf } from "../server/facts";
+import type { CheckoutReply, Fact, RecipientField, Reply } from "../server/replies";
 import type { Server } from "../server/server";
 import type { Briefing } from "./briefing";
 import type { Cart } from "./cart";
@@ -23,6 +24,9 @@ interface State {
   reply?: CheckoutReply;
   /** Comes with a quote, unseen by the model, and proves that the button was pressed. */
   approval?: string;
+  notices: Fact[];
+  /** How the terms differ from those that were confirmed. */
+  changes: Fact[];
   typed: Typed;
   isEditing: boolean;
   isBusy: boolean;
@@ -31,6 +35,8 @@ interface State {
 
 const FRESH: State = {
   tool: "catalog_checkout_submit",
+  notices: [],
+  changes: [],
   typed: {},
   isEditing: false,
   isBusy: false,
@@ -50,8 +56,8 @@ export class Checkout {
   }
 
   /** Takes over where the model's call left off. */
-  adopt(tool: QuoteTool, { body, meta }: Reply<CheckoutReply>): void {
-    this.state.set({ ...FRESH, tool, reply: body, approval: meta["shopwright/approval"] });
+  adopt(tool: QuoteTool, reply: Reply<CheckoutReply>): void {
+    this.state.set({ ...FRESH, tool, ...stateOf(reply) });
     this.#briefing.forget("checkout");
   }
 
@@ -87,13 +93,21 @@ export class Checkout {
     if (this.state.get().isBusy) return;
     this.state.patch({ isBusy: true, failure: undefined });
     try {
-      const { body: reply, meta } = await call();
-      const approval = meta["shopwright/approval"];
-      this.state.patch({ reply, approval, isBusy: false, isEditing: false });
-      this.#briefing.checkoutChanged(reply);
-      if (reply.status === "placed") this.#cart.refresh();
+      const reply = await call();
+      this.state.patch({ ...stateOf(reply), isBusy: false, isEditing: false });
+      this.#briefing.checkoutChanged(reply.body);
+      if (reply.body.status === "placed") this.#cart.refresh();
     } catch (error) {
       this.state.patch({ isBusy: false, failure: Failure.from(error) });
     }
   }
+}
+
+function stateOf(reply: Reply<CheckoutReply>): Partial<State> {
+  return {
+    reply: reply.body,
+    approval: reply.meta["shopwright/approval"],
+    notices: factsOf(reply, "notices"),
+    changes: factsOf(reply, "changes"),
+  };
 }

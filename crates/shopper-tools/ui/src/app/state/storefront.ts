@@ -116,7 +116,7 @@ export class Storefront {
           galleries: meta["shopwright/galleries"] ?? {},
         });
     } else if (tool.startsWith("catalog_cart_")) {
-      this.cart.adopt(body as CartReply);
+      this.cart.adopt({ body: body as CartReply, meta });
       this.showCart();
     } else if (tool === "catalog_checkout_submit" || tool === "order_create") {
       this.checkout.adopt(tool, { body: body as CheckoutReply, meta });

@@ -30,9 +30,7 @@ export function CartItem({ line }: { line: CartLine }) {
         {price !== null && quantity > 1 && (
           <span className="muted">{t.each(money(price, currency))}</span>
         )}
-        {price !== null && !line.inStock && (
-          <span className="remark">{t.failures.out_of_stock}</span>
-        )}
+        {price !== null && !line.inStock && <span className="remark">{t.notEnough}</span>}
       </div>
       <FailureNotice failure={change.failure} />
     </LineItem>

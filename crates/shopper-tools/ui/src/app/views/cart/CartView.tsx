@@ -22,7 +22,7 @@ export function CartView() {
       </FailureState>
     );
   }
-  const { lines, totals, notices } = contents;
+  const { lines, totals, warnings } = contents;
   if (lines.length === 0) {
     return (
       <Splash icon="bag" title={t.cartEmpty}>
@@ -36,7 +36,7 @@ export function CartView() {
       <Back label={t.keepShopping} onClick={() => storefront.showList()} />
       <Heading>{t.cart}</Heading>
       <FailureNotice failure={failure} />
-      <Notices tone="warning" sentences={notices} />
+      <Notices tone="warning" sentences={warnings} />
       <div className="columns">
         <div className="stack">
           {[...new Set(lines.map(({ store }) => store))].map((store) => (

@@ -41,7 +41,7 @@ function ignoreRepeatedClick(event: MouseEvent): void {
 function Step() {
   const { t } = useI18n();
   const { checkout } = useStorefront();
-  const { reply, isEditing, failure } = useValue(checkout.state);
+  const { reply, changes, isEditing, failure } = useValue(checkout.state);
   if (!reply) {
     if (!failure) return <Loading />;
     return (
@@ -56,8 +56,8 @@ function Step() {
   if (reply.quoteId) return <Quote key={reply.quoteId} reply={reply} quoteId={reply.quoteId} />;
   return (
     <Splash icon="alert" title={t.notOrdered}>
-      {reply.changes.map((change, index) => (
-        <p key={index}>{change}</p>
+      {changes.map(({ text }, index) => (
+        <p key={index}>{text}</p>
       ))}
     </Splash>
   );

@@ -6,8 +6,9 @@ import { Heading } from "../../components/Heading";
 import { SubmitButton, textOf } from "../../components/SubmitButton";
 import { useStorefront } from "../../context";
 import { useI18n } from "../../i18n";
-import { RECIPIENT_FIELDS, type CheckoutReply } from "../../server/replies";
+import type { CheckoutReply } from "../../server/replies";
 import { chosenMethods, Methods } from "./Methods";
+import { RECIPIENT_FIELDS } from "./recipient";
 import { RecipientFields } from "./RecipientFields";
 
 export function DetailsForm({ reply }: { reply: CheckoutReply }) {

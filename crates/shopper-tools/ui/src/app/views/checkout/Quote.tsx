@@ -1,10 +1,10 @@
 import { useValue } from "../../../common/value";
 import { FailureNotice } from "../../components/Failures";
 import { Heading } from "../../components/Heading";
-import { Notice, Notices } from "../../components/Notice";
+import { Notices } from "../../components/Notice";
 import { useStorefront, useStoreName } from "../../context";
 import { useI18n } from "../../i18n";
-import type { CheckoutReply } from "../../server/replies";
+import type { CheckoutReply, Fact } from "../../server/replies";
 import { CostBreakdown } from "./CostBreakdown";
 import { RecipientSummary } from "./RecipientSummary";
 
@@ -12,22 +12,10 @@ export function Quote({ reply, quoteId }: { reply: CheckoutReply; quoteId: strin
   const { t } = useI18n();
   const { checkout } = useStorefront();
   const storeName = useStoreName();
-  const { fromProfile, duplicateOf } = reply;
-  // The server's notices about these two address the model, so the app has its own.
-  const reworded = [...fromProfile, ...duplicateOf];
-  const notices = reply.notices.filter(
-    (notice) => !reworded.some((word) => notice.includes(word)) && !reply.changes.includes(notice),
-  );
   return (
     <>
       <Heading>{t.quote}</Heading>
-      {reply.status === "changed" && (
-        <Notices tone="warning" sentences={[t.changed, ...reply.changes]} />
-      )}
-      {duplicateOf.length > 0 && (
-        <Notice tone="warning">{t.duplicate(duplicateOf.join(", "))}</Notice>
-      )}
-      <Notices sentences={fromProfile.length > 0 ? [t.fromProfile, ...notices] : notices} />
+      <Remarks isChanged={reply.status === "changed"} />
       <div className="columns">
         <div className="stack">
           {reply.stores.map((cost) => (
@@ -47,6 +35,28 @@ export function Quote({ reply, quoteId }: { reply: CheckoutReply; quoteId: strin
       </div>
     </>
   );
+}
+
+function Remarks({ isChanged }: { isChanged: boolean }) {
+  const { t } = useI18n();
+  const { notices, changes } = useValue(useStorefront().checkout.state);
+  const changed = textsOf(changes);
+  const duplicates = notices.filter(({ kind }) => kind === "duplicate_order");
+  // A change may be among the notices too, and is said once.
+  const others = notices.filter(
+    (fact) => !duplicates.includes(fact) && !changed.includes(fact.text),
+  );
+  return (
+    <>
+      {isChanged && <Notices tone="warning" sentences={[t.changed, ...changed]} />}
+      <Notices tone="warning" sentences={textsOf(duplicates)} />
+      <Notices sentences={textsOf(others)} />
+    </>
+  );
+}
+
+function textsOf(facts: Fact[]): string[] {
+  return facts.map(({ text }) => text);
 }
 
 function Confirmation({ reply, quoteId }: { reply: CheckoutReply; quoteId: string }) {

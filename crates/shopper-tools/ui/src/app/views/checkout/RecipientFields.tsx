@@ -3,8 +3,8 @@ import { useValue } from "../../../common/value";
 import { Field } from "../../components/Field";
 import { useStorefront } from "../../context";
 import { useI18n } from "../../i18n";
-import { RECIPIENT_FIELDS, type CheckoutReply, type RecipientField } from "../../server/replies";
-import { detailOf, isMasked } from "./recipient";
+import type { CheckoutReply, RecipientField } from "../../server/replies";
+import { detailOf, isMasked, RECIPIENT_FIELDS, refusedField } from "./recipient";
 
 const INPUTS: Record<RecipientField, ComponentProps<"input">> = {
   name: { autoComplete: "name", maxLength: 200 },
@@ -26,9 +26,7 @@ interface Props {
 export function RecipientFields({ reply: { recipient, missing, note }, wasSent }: Props) {
   const { t } = useI18n();
   const { typed, failure } = useValue(useStorefront().checkout.state);
-  // The server names the argument that it refuses, in every language.
-  const isRefused = (field: string) =>
-    failure?.code === "invalid_arguments" && failure.message.split(/\W+/).includes(field);
+  const refused = failure?.refusal && refusedField(failure.refusal);
 
   const fields = RECIPIENT_FIELDS.map((field) => {
     const value = (recipient ? detailOf(field, recipient, typed) : typed[field]) ?? "";
@@ -47,7 +45,7 @@ export function RecipientFields({ reply: { recipient, missing, note }, wasSent }
         defaultValue={isMasked(value) ? "" : value}
         placeholder={isMasked(value) ? value : isGiven ? t.alreadyGiven : undefined}
         aria-required={need !== undefined}
-        problem={isRefused(field) ? t.invalid : wasSent && !failure ? need : undefined}
+        problem={refused === field ? t.invalid : wasSent && !failure ? need : undefined}
         {...INPUTS[field]}
       />
     );
@@ -60,7 +58,7 @@ export function RecipientFields({ reply: { recipient, missing, note }, wasSent }
         label={t.note}
         maxLength={1000}
         defaultValue={note ?? ""}
-        problem={isRefused("note") ? t.invalid : undefined}
+        problem={refused === "note" ? t.invalid : undefined}
       />
     </div>
   );

@@ -1,5 +1,24 @@
+import type { Refusal } from "../../../common/results";
 import type { Recipient, RecipientField } from "../../server/replies";
 import type { Typed } from "../../state/checkout";
+
+export const RECIPIENT_FIELDS: RecipientField[] = [
+  "name",
+  "email",
+  "phone",
+  "address",
+  "city",
+  "region",
+  "postalCode",
+  "country",
+];
+
+/** The field that the shopper has to correct, if the refusal is about one. */
+export function refusedField({ kind, field }: Refusal): string | undefined {
+  if (kind === "country_not_served") return "country";
+  if (kind === "region_code_needed") return "region";
+  return field;
+}
 
 export function isMasked(value: string): boolean {
   return value.includes("***");

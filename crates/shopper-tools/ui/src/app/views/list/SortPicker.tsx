@@ -1,7 +1,9 @@
 import { useStorefront } from "../../context";
 import { useI18n } from "../../i18n";
-import { SORTS, type Sort } from "../../server/replies";
+import type { Sort } from "../../server/replies";
 import type { Query } from "../../state/query";
+
+const SORTS: Sort[] = ["relevance", "price_asc", "price_desc", "rating"];
 
 export function SortPicker({ query, understood }: { query: Query; understood: Sort }) {
   const { t } = useI18n();
