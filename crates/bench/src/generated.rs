@@ -8,7 +8,7 @@ use std::{
 };
 
 use jiff::{SignedDuration, Timestamp};
-use serde_json::json;
+use serde_json::{Value, json};
 use shopwright_config::Flags;
 use tempfile::TempDir;
 use url::Url;
@@ -24,7 +24,7 @@ const KINDS: [&str; 11] = [
 /// How many titles there are before they repeat.
 pub(crate) const TITLES: usize = COLORS.len() * MATERIALS.len() * KINDS.len();
 pub(crate) const BRANDS: usize = 400;
-/// The product that has a variant for each hundred others, up to 500.
+/// The product that by default has a variant for each hundred others, up to 500.
 pub(crate) const MANY_VARIANTS: &str = "rug";
 pub(crate) const STATUSES: [&str; 5] =
     ["pending", "processing", "shipped", "delivered", "cancelled"];
@@ -33,6 +33,7 @@ pub(crate) const ORDERS_PER_CUSTOMER: usize = 5;
 pub(crate) struct Generated {
     folder: TempDir,
     products: usize,
+    variants: usize,
     price_rise: AtomicUsize,
     /// SQLite, if none.
     pub(crate) database: Option<Url>,
@@ -47,35 +48,50 @@ pub(crate) fn scattered(run: usize, count: usize) -> usize {
     run * 7_919 % count
 }
 
+/// The details of a checkout.
+pub(crate) fn buyer() -> Value {
+    json!({
+        "name": "Ann Example", "email": "ann@example.com", "phone": "+1 555 010 0100",
+        "address": "1 Main Street", "city": "Springfield", "postalCode": "62701", "country": "US",
+    })
+}
+
 impl Generated {
     /// Vectors are off, since the encoder's time would hide everything else.
     pub(crate) fn new(products: usize) -> anyhow::Result<Self> {
+        Self::with_variants(products, products.min(50_000) / 100)
+    }
+
+    /// [`MANY_VARIANTS`] has `variants`.
+    pub(crate) fn with_variants(products: usize, variants: usize) -> anyhow::Result<Self> {
         let store = Self {
             folder: tempfile::tempdir()?,
             products,
+            variants,
             price_rise: AtomicUsize::new(0),
             database: None,
         };
         let config = "[search]\nembeddings = 'off'\n[limits]\nguest_orders_per_hour = 1000000\n\
             [[stores]]\nid = 'shop'\nadapter = 'feed'\nsource = 'feed.xml'\n";
         fs::write(store.folder.path().join("shop.toml"), config)?;
-        store.write_feed()?;
+        store.write_feed(1)?;
         Ok(store)
     }
 
-    /// Changes every hundredth price in the feed.
-    pub(crate) fn raise_prices(&self) -> anyhow::Result<()> {
+    /// Changes the price of one product in `one_in`.
+    pub(crate) fn raise_prices(&self, one_in: usize) -> anyhow::Result<()> {
         self.price_rise.fetch_add(1, Ordering::Relaxed);
-        self.write_feed()
+        self.write_feed(one_in)
     }
 
     /// In Google Merchant's format.
-    fn write_feed(&self) -> anyhow::Result<()> {
+    fn write_feed(&self, raised_one_in: usize) -> anyhow::Result<()> {
         let (products, rise) = (self.products, self.price_rise.load(Ordering::Relaxed));
         let mut feed = BufWriter::new(File::create(self.folder.path().join("feed.xml"))?);
         writeln!(feed, r#"<rss xmlns:g="http://base.google.com/ns/1.0"><channel>"#)?;
         for n in 0..products {
-            let (title, price) = (title(n), 5 + n % 300 + if n % 100 == 0 { rise } else { 0 });
+            let (title, price) =
+                (title(n), 5 + n % 300 + if n % raised_one_in == 0 { rise } else { 0 });
             writeln!(
                 feed,
                 "<item><g:id>p{n}</g:id><title>{title} M{n}</title><g:price>{price}.99 USD</g:price><g:brand>Maker{}</g:brand>\
@@ -89,7 +105,7 @@ impl Generated {
                 if n % 1000 == 999 { 2 } else { 100_000 },
             )?;
         }
-        for size in 1..=products.min(50_000) / 100 {
+        for size in 1..=self.variants {
             writeln!(
                 feed,
                 "<item><g:id>rug{size}</g:id><g:item_group_id>{MANY_VARIANTS}</g:item_group_id><title>wool rug</title>\

@@ -6,7 +6,7 @@ use shopwright_config::{Config, Flags};
 use shopwright_domain::{TenantId, ports::Embedder};
 use shopwright_embeddings::{LocalEmbedder, ModelSource};
 use shopwright_shopping::{Settings, Shop};
-use shopwright_storage::Database;
+use shopwright_storage::{Database, Storage};
 
 /// The clients share one thread so as to disturb the servers little, but a shop needs several.
 pub(crate) fn on_own_runtime<T: Send>(
@@ -24,14 +24,22 @@ pub(crate) async fn local_model() -> anyhow::Result<LocalEmbedder> {
     Ok(model)
 }
 
+/// The config of a server with `flags`, and the data that it has synced.
+pub(crate) async fn stored(flags: &Flags) -> anyhow::Result<(Config, Storage)> {
+    let mut config = Config::load(flags, &BTreeMap::new())?;
+    let storage = Database::open(&config.database).await?.tenant(&TenantId::default()).await?;
+    config.find_catalog_among(&storage.connect().await?.sync_states().await?)?;
+    Ok((config, storage))
+}
+
 /// The shop that a server with `flags` has synced.
 pub(crate) async fn open(
     flags: &Flags,
     embedder: Option<Arc<dyn Embedder>>,
 ) -> anyhow::Result<Shop> {
-    let (config, tenant) = (Config::load(flags, &BTreeMap::new())?, TenantId::default());
-    let storage = Database::open(&config.database).await?.tenant(&tenant).await?;
-    let stores = config.stores_of(&tenant).into_iter().map(|store| store.connected).collect();
+    let (config, storage) = stored(flags).await?;
+    let stores =
+        config.stores_of(storage.tenant()).into_iter().map(|store| store.connected).collect();
     let settings = Settings {
         index_folder: Some(config.data_dir.join("index")),
         embedder,

@@ -2,10 +2,13 @@
 //! and memory are read from `/proc`.
 #![expect(clippy::print_stdout, clippy::print_stderr, reason = "this is a command line")]
 
+mod changes;
+mod crowding;
 mod generated;
 mod guests;
 mod library;
 mod mcp;
+mod meilisearch;
 mod orders;
 mod postgres;
 mod process;
@@ -27,6 +30,10 @@ enum Cli {
     Scale(scale::Options),
     /// Syncing a feed: the first pass, an unchanged one, and a change of price
     Sync(sync::Options),
+    /// What a small change of the catalog costs, and how soon it is searchable beside Meilisearch
+    Changes(changes::Options),
+    /// What a shopper waits beside a heavy guest, and beside a frozen replica
+    Crowding(crowding::Options),
     /// The staff's look-ups as orders grow
     Orders(orders::Options),
     /// The latency of every tool and command, at a usual size and at ten times it
@@ -43,6 +50,8 @@ async fn main() -> anyhow::Result<()> {
         Cli::Search(options) => search::run(options).await,
         Cli::Scale(options) => scale::run(options).await,
         Cli::Sync(options) => sync::run(options).await,
+        Cli::Changes(options) => changes::run(options).await,
+        Cli::Crowding(options) => crowding::run(options).await,
         Cli::Orders(options) => orders::run(options).await,
         Cli::Tools(options) => tools::run(options).await,
         Cli::Guests(options) => guests::run(options).await,

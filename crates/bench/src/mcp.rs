@@ -13,7 +13,10 @@ use anyhow::{Context, ensure};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
-use crate::process::{Process, free_address};
+use crate::{
+    generated::buyer,
+    process::{Process, free_address},
+};
 
 const VERSION: &str = "2025-11-25";
 
@@ -127,6 +130,19 @@ impl Mcp {
 
     pub(crate) async fn call(&self, name: &str, arguments: Value) -> anyhow::Result<Value> {
         Ok(self.call_as(name, arguments).await?.0)
+    }
+
+    /// Previews and places an order of `item`, for the guest of `token`.
+    pub(crate) async fn order(&self, token: &Value, item: Value) -> anyhow::Result<Value> {
+        let mut preview = buyer();
+        preview["items"] = json!([item]);
+        preview["sessionToken"] = token.clone();
+        let quote = self.call("order_create", preview).await?["quoteId"].take();
+        self.call(
+            "order_create",
+            json!({ "confirmed": true, "quoteId": quote, "sessionToken": token }),
+        )
+        .await
     }
 
     /// Searches until there is a catalog to answer from.

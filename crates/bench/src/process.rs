@@ -8,12 +8,29 @@ use std::{
 };
 
 use anyhow::Context;
+use rustix::process::{Pid, Signal, kill_process};
 
 /// Killed when dropped.
 pub(crate) struct Process(Child);
 
 pub(crate) fn free_address() -> anyhow::Result<String> {
     Ok(TcpListener::bind("127.0.0.1:0")?.local_addr()?.to_string())
+}
+
+/// The bytes that `process`, and the children that it has waited for, have written anywhere.
+fn bytes_written(process: &str) -> anyhow::Result<f64> {
+    let counters = fs::read_to_string(format!("/proc/{process}/io"))?;
+    let written = counters.lines().find_map(|line| line.strip_prefix("wchar: "));
+    Ok(written.context("the system does not count writes")?.parse()?)
+}
+
+/// Runs `work`, and also returns how many kB it and the commands that it finished have written.
+pub(crate) fn counting_writes<T>(
+    work: impl FnOnce() -> anyhow::Result<T>,
+) -> anyhow::Result<(T, f64)> {
+    let before = bytes_written("self")?;
+    let value = work()?;
+    Ok((value, (bytes_written("self")? - before) / 1e3))
 }
 
 impl Process {
@@ -72,6 +89,14 @@ impl Process {
         let fields = stat.rsplit(") ").next().unwrap_or_default().split(' ');
         let ticks: Result<f64, _> = fields.skip(11).take(2).map(str::parse::<f64>).sum();
         Ok(ticks? / rustix::param::clock_ticks_per_second() as f64)
+    }
+
+    pub(crate) fn written_kb(&self) -> anyhow::Result<f64> {
+        Ok(bytes_written(&self.0.id().to_string())? / 1e3)
+    }
+
+    pub(crate) fn signal(&self, signal: Signal) -> anyhow::Result<()> {
+        Ok(kill_process(Pid::from_child(&self.0), signal)?)
     }
 
     pub(crate) fn resident_mb(&self) -> anyhow::Result<f64> {

@@ -71,7 +71,8 @@ async fn generate_vectors(store: &Generated) -> anyhow::Result<()> {
     let (model, titles) = (library::local_model().await?, Vec::from_iter((0..TITLES).map(title)));
     let vectors = model.embed_all(titles.clone()).await?;
     let generator = Generator { model, titles: titles.into_iter().zip(vectors).collect() };
-    library::open(&store.flags(), Some(Arc::new(generator))).await?.embed_missing(&drop).await?;
+    let shop = library::open(&store.flags(), Some(Arc::new(generator))).await?;
+    shop.search_copy().embed_missing(&drop).await?;
     Ok(())
 }
 

@@ -26,7 +26,7 @@ pub(crate) async fn run(options: Options) -> anyhow::Result<()> {
         Mcp::start(store.program("shopper")?).await?.first_answer("oak table").await?;
         let searchable = started.elapsed().as_secs_f64();
         let (_, unchanged) = finish(store.program("shopper")?, &sync)?;
-        store.raise_prices()?;
+        store.raise_prices(100)?;
         let (_, changed) = finish(store.program("shopper")?, &sync)?;
         let parser = Process::start(store.program("shopper")?.arg("check"))?.peak_mb().await?;
         println!("| {products} | {searchable:.1} | {unchanged:.1} | {changed:.1} | {parser:.0} |");

@@ -10,7 +10,7 @@
 
 use jiff::Timestamp;
 
-use crate::{OrderNumber, ProductId, VariantId};
+use crate::{OrderNumber, ProductId, QuoteLine, VariantId};
 
 /// The units of one variant that one order holds.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -51,6 +51,22 @@ pub struct ReservationStage {
 }
 
 impl Reservation {
+    /// One for `line` that holds no unit yet, and begins `now`, while the store's count is `count`.
+    pub fn empty(order: OrderNumber, line: &QuoteLine, count: u32, now: Timestamp) -> Self {
+        Self {
+            order,
+            product: line.product,
+            stock_id: line.stock_id,
+            units: 0,
+            since: now,
+            last_count: count,
+            unexplained_fall: 0,
+            is_with_store: false,
+            shipped_at: None,
+            counted_at: None,
+        }
+    }
+
     /// Records that its order has come to `stage`.
     pub fn move_to(&mut self, stage: ReservationStage, now: Timestamp) {
         self.is_with_store = stage.is_with_store;

@@ -137,12 +137,24 @@ impl OrderBook<'_> {
         let agreed = after.placement.as_ref().map(|placement| &placement.order);
         for effect in transition.effects() {
             match (*effect, agreed) {
-                (Effect::Reserve(stage), Some(order)) => self.reserve(order, stage, counts).await?,
+                (Effect::Reserve(stage), Some(order)) => {
+                    self.reserve(order, &after.goods(), stage, counts).await?
+                }
+                (Effect::Resize(stage), Some(order)) => {
+                    let old = before.map(OrderState::goods).unwrap_or_default();
+                    self.resize(order, &old, &after.goods(), stage).await?
+                }
                 (Effect::MoveReservations(stage), Some(order)) => {
                     self.move_reservations(order, stage).await?
                 }
                 (Effect::Release, Some(order)) => self.release(order).await?,
-                (Effect::Reserve(_) | Effect::MoveReservations(_) | Effect::Release, None) => {}
+                (
+                    Effect::Reserve(_)
+                    | Effect::Resize(_)
+                    | Effect::MoveReservations(_)
+                    | Effect::Release,
+                    None,
+                ) => {}
                 (Effect::Schedule(kind), _) => {
                     let job = JobKey {
                         store: after.record.store.clone(),

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 use shopwright_domain::{
-    Order, Product, ProductId, Reservation, ReservationQueue, ReservationStage, Stock, StoreId,
-    VariantId,
+    Order, Product, ProductId, QuoteLine, Reservation, ReservationQueue, ReservationStage, Stock,
+    StoreId, VariantId,
 };
 use shopwright_storage::{CatalogVersion, Holder, StockCount, StorageError};
 
@@ -40,11 +40,11 @@ impl OrderBook<'_> {
     pub(crate) async fn reserve(
         &mut self,
         order: &Order,
+        goods: &[(&QuoteLine, u32)],
         stage: ReservationStage,
         counts: Option<&HashMap<VariantId, Stock>>,
     ) -> Result<(), OrderError> {
-        let lines = &order.purchase.lines;
-        let products = Vec::from_iter(lines.iter().map(|line| line.product));
+        let products = Vec::from_iter(goods.iter().map(|(line, _)| line.product));
         let counts = match counts {
             Some(counts) => counts,
             None => &self.stored_counts(&products).await?,
@@ -52,23 +52,13 @@ impl OrderBook<'_> {
         let reserved = self.transaction.reserved(&products, StockCount::Stored).await?;
         // Variants may share one count.
         let mut reservations: IndexMap<VariantId, Reservation> = IndexMap::new();
-        for line in lines {
+        for (line, units) in goods.iter().filter(|(_, units)| *units > 0) {
             let stock = counts.get(&line.stock_id).copied().unwrap_or(Stock::Units(0));
             // There is no count to take an untracked variant's units from.
             let Stock::Units(count) = stock else { continue };
-            let reservation = reservations.entry(line.stock_id).or_insert(Reservation {
-                order: order.number,
-                product: line.product,
-                stock_id: line.stock_id,
-                units: 0,
-                since: self.now,
-                last_count: count,
-                unexplained_fall: 0,
-                is_with_store: false,
-                shipped_at: None,
-                counted_at: None,
-            });
-            reservation.units += line.quantity;
+            let empty = Reservation::empty(order.number, line, count, self.now);
+            let reservation = reservations.entry(line.stock_id).or_insert(empty);
+            reservation.units = reservation.units.saturating_add(*units);
             reservation.move_to(stage, self.now);
             let available =
                 count.saturating_sub(reserved.get(&line.stock_id).copied().unwrap_or(0));
@@ -79,6 +69,38 @@ impl OrderBook<'_> {
         }
         let reservations = Vec::from_iter(reservations.into_values());
         Ok(self.transaction.save_reservations(&order.purchase.store, &reservations).await?)
+    }
+
+    /// The staff have changed the quantities already, so more units are held even if none are free.
+    pub(crate) async fn resize(
+        &mut self,
+        order: &Order,
+        old: &[(&QuoteLine, u32)],
+        new: &[(&QuoteLine, u32)],
+        stage: ReservationStage,
+    ) -> Result<(), StorageError> {
+        let products = Vec::from_iter(new.iter().map(|(line, _)| line.product));
+        let counts = self.stored_counts(&products).await?;
+        let own = self.transaction.reservations_of_order(order.number).await?;
+        let mut own: IndexMap<_, _> = own.into_iter().map(|it| (it.stock_id, it)).collect();
+        for ((line, before), (_, after)) in old.iter().zip(new) {
+            if let Some(Stock::Units(count)) = counts.get(&line.stock_id) {
+                own.entry(line.stock_id).or_insert(Reservation::empty(
+                    order.number,
+                    line,
+                    *count,
+                    self.now,
+                ));
+            }
+            if let Some(reservation) = own.get_mut(&line.stock_id) {
+                reservation.units =
+                    reservation.units.saturating_add(*after).saturating_sub(*before);
+                reservation.move_to(stage, self.now);
+            }
+        }
+        self.transaction
+            .save_reservations(&order.purchase.store, &Vec::from_iter(own.into_values()))
+            .await
     }
 
     pub(crate) async fn move_reservations(

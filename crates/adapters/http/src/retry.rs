@@ -48,7 +48,7 @@ mod tests {
     fn waits_double_up_to_the_cap_and_vary() {
         let settings = HttpSettings { max_retries: 99, ..HttpSettings::default() };
         for (retries, ceiling) in [(0, 300), (1, 600), (3, 2400), (4, 3000), (98, 3000)] {
-            let wait = |_| wait(&settings, retries, &Cause::Network(String::new())).unwrap();
+            let wait = |_| backoff(&settings).nth(retries).unwrap();
             let waits: Vec<u128> = (0..50).map(wait).map(|wait| wait.as_millis()).collect();
             assert!(waits.iter().all(|wait| (ceiling / 2..=ceiling).contains(wait)));
             assert!(waits.iter().any(|wait| *wait != waits[0]));
@@ -62,7 +62,7 @@ mod tests {
             let headers = HeaderMap::from_iter([(RETRY_AFTER, value.parse().unwrap())]);
             let status = reqwest::StatusCode::TOO_MANY_REQUESTS;
             let cause = Cause::Status { status, json: None, retry_after: retry_after(&headers) };
-            match (wait(&HttpSettings::default(), 0, &cause), seconds) {
+            match (wait(Duration::from_secs(1), &cause), seconds) {
                 (Some(wait), Some(seconds)) => assert!(seconds.contains(&wait.as_secs())),
                 (wait, seconds) => assert_eq!((wait, seconds), (None, None)),
             }

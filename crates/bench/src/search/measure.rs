@@ -5,7 +5,7 @@ use std::time::Instant;
 use async_trait::async_trait;
 
 use super::dataset::Dataset;
-use crate::{process::Process, timing::percentile};
+use crate::{meilisearch::Meilisearch, process::Process, timing::percentile};
 
 /// Model-labelled: what neither an electronics shop nor a hardware store sells.
 const UNSOLD: &str = include_str!("../../data/unsold.txt");
@@ -18,6 +18,17 @@ pub(crate) trait Server {
     async fn search(&mut self, query: &str) -> anyhow::Result<Vec<String>>;
     /// The one process that does all of its work, if there is one.
     fn process(&self) -> Option<&Process>;
+}
+
+#[async_trait(?Send)]
+impl Server for Meilisearch {
+    async fn search(&mut self, query: &str) -> anyhow::Result<Vec<String>> {
+        Ok(self.find(query).await?.into_iter().map(|hit| hit.id).collect())
+    }
+
+    fn process(&self) -> Option<&Process> {
+        Some(&self.process)
+    }
 }
 
 /// A figure that cannot be taken is NaN.
@@ -59,13 +70,13 @@ pub(crate) async fn side_by_side(
             }
         }
     }
-    for (place, (figures, latencies)) in figures.iter_mut().zip(&mut latencies).enumerate() {
-        let spent = read(servers[place], Process::cpu_seconds)? - cpu_before[place];
+    for (column, (figures, latencies)) in figures.iter_mut().zip(&mut latencies).enumerate() {
+        let spent = read(servers[column], Process::cpu_seconds)? - cpu_before[column];
         latencies.sort_by(f64::total_cmp);
         figures.cpu_ms = spent * 1e3 / latencies.len() as f64;
         figures.median_ms = percentile(latencies, 50);
         figures.p99_ms = percentile(latencies, 99);
-        figures.memory_mb = read(servers[place], Process::resident_mb)?;
+        figures.memory_mb = read(servers[column], Process::resident_mb)?;
     }
     Ok(figures)
 }

@@ -4,7 +4,6 @@ mod bm25;
 mod dataset;
 mod embedded;
 mod measure;
-mod meilisearch;
 mod pgvector;
 mod shopwright;
 
@@ -16,11 +15,10 @@ use self::{
     bm25::Bm25,
     dataset::Dataset,
     measure::{Figures, Server},
-    meilisearch::Meilisearch,
     pgvector::Pgvector,
     shopwright::Shopwright,
 };
-use crate::library;
+use crate::{library, meilisearch::Meilisearch};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -55,9 +53,10 @@ pub(crate) async fn run(cli: Options) -> anyhow::Result<()> {
     let mut ours = Shopwright::start(&dataset, &data_dir).await?;
     let mut personal = Shopwright::start(&dataset, &data_dir).await?;
     personal.save_profile(&dataset).await?;
-    let mut meilisearch = Meilisearch::start(&cli.meilisearch, &dataset, scratch.path()).await?;
+    let mut meilisearch =
+        Meilisearch::serving(&cli.meilisearch, &dataset.products, scratch.path()).await?;
     let mut bm25 = Bm25::new(&dataset)?;
-    let mut columns = format!("Shopwright | Meilisearch {} | BM25", meilisearch.version);
+    let mut columns = format!("Shopwright | Meilisearch {} | BM25", meilisearch.version().await?);
     let mut servers: Vec<&mut dyn Server> =
         vec![&mut personal, &mut ours, &mut meilisearch, &mut bm25];
     let mut pgvector;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::Timings;
 use crate::{
-    generated::{Generated, MANY_VARIANTS, title},
+    generated::{Generated, MANY_VARIANTS, buyer, title},
     mcp::Mcp,
     process::Process,
     timing::{median, percentile, timed_while},
@@ -22,17 +22,8 @@ pub(super) async fn time(server: &Mcp, store: &Generated, scale: usize) -> anyho
         arguments["sessionToken"] = token.clone();
         server.call(tool, arguments).await
     };
-    let buyer = json!({
-        "name": "Ann Example", "email": "ann@example.com", "phone": "+1 555 010 0100",
-        "address": "1 Main Street", "city": "Springfield", "postalCode": "62701", "country": "US",
-    });
     let product = |run: usize| json!({ "productId": format!("p{run}") });
-    let order = async |run: usize| {
-        let mut preview = buyer.clone();
-        preview["items"] = json!([product(run)]);
-        let quote = call("order_create", preview).await?["quoteId"].take();
-        call("order_create", json!({ "confirmed": true, "quoteId": quote })).await
-    };
+    let order = async |run: usize| server.order(&token, product(run)).await;
     let mut timings =
         vec![("`order_create`, previewed and placed".into(), median(10 * scale, order).await?)];
     for run in 0..5 * scale {
@@ -49,7 +40,7 @@ pub(super) async fn time(server: &Mcp, store: &Generated, scale: usize) -> anyho
         ("catalog_cart_add", "", product(1)),
         ("catalog_cart_update", "", json!({ "line": 1, "quantity": 2 })),
         ("catalog_cart_get", "", json!({})),
-        ("catalog_checkout_submit", "", buyer.clone()),
+        ("catalog_checkout_submit", "", buyer()),
         ("catalog_cart_add", ", many variants", variant),
         ("catalog_cart_remove", "", json!({ "line": 2 })),
         ("catalog_cart_clear", "", json!({})),
@@ -62,7 +53,7 @@ pub(super) async fn time(server: &Mcp, store: &Generated, scale: usize) -> anyho
         timings.push((format!("`{tool}`{case}"), ms));
     }
 
-    store.raise_prices()?;
+    store.raise_prices(100)?;
     let mut sync = Process::start(store.program("shopper")?.arg("sync"))?;
     let search = async |run| call(SEARCH, json!({ "query": title(run) })).await;
     let latencies = timed_while(|_| sync.is_running(), search).await?;

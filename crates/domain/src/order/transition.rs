@@ -49,6 +49,8 @@ pub enum Effect {
     Reserve(ReservationStage),
     /// Its reservations move on to this stage.
     MoveReservations(ReservationStage),
+    /// Its reservations grow or shrink with its quantities, and are at this stage.
+    Resize(ReservationStage),
     /// Its reservations end.
     Release,
     /// This job is due now.
@@ -153,8 +155,12 @@ impl Transition {
             (Some(old), Some(stage)) if old != stage => Some(Effect::MoveReservations(stage)),
             _ => None,
         };
+        let is_resized = !order.is_mirror
+            && before.reservation_stage().is_some()
+            && order.goods() != before.goods();
+        let resize = order.reservation_stage().filter(|_| is_resized).map(Effect::Resize);
         // Reserving may be refused, so it comes before anything is written.
-        next.effects.splice(..0, stock);
+        next.effects.splice(..0, resize.into_iter().chain(stock));
         if order.is_mirror && !before.is_mirror && is_exported {
             next.effects.push(Effect::Schedule(JobKind::FollowUp));
         }

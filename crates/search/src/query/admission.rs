@@ -5,6 +5,7 @@ use super::{
     matching::{Candidate, Matches},
     scope::Scope,
     understanding::Query,
+    word_set::WordSet,
 };
 use crate::{Index, Match, intent::Part};
 
@@ -39,7 +40,7 @@ pub(super) fn admit(judge: &Judge<'_>, query: &Query<'_>, matches: &mut Matches)
     }
     let mut is_any_convincing = false;
     for candidate in candidates.iter_mut() {
-        if candidate.words & *required == *required {
+        if candidate.words.contains_all(*required) {
             candidate.matched = candidate.matched.min(Match::AllWords);
         }
         is_any_convincing = is_any_convincing || judge.is_convincing(candidate);
@@ -47,19 +48,20 @@ pub(super) fn admit(judge: &Judge<'_>, query: &Query<'_>, matches: &mut Matches)
     if is_any_convincing {
         judge.keep_full_matches(candidates);
         let is_it = |c: &Candidate| c.is_kind || c.matched == Match::Code;
-        let is_sold = judge.head == 0
-            || required.count_ones() > 1
+        let is_sold = judge.head.is_empty()
+            || required.len() > 1
             || judge.are_common(candidates)
             || candidates.iter().any(is_it);
         return if is_sold { Evidence::Firm } else { Evidence::Namesakes };
     }
-    if judge.brands != 0 {
-        candidates.retain(|candidate| candidate.words & judge.brands == judge.brands);
+    if !judge.brands.is_empty() {
+        candidates.retain(|candidate| candidate.words.contains_all(judge.brands));
     }
     let has_close = judge.keep_close_matches(candidates);
     // An unknown word is mostly a model's name, but across languages it may only be untranslated.
-    let is_read_whole = *unknown & *required == 0 || !query.is_foreign_to_some_store(judge.index);
-    let has_two = |c: &Candidate| (c.strong & *required).count_ones() > 1;
+    let is_read_whole =
+        !unknown.contains_any(*required) || !query.is_foreign_to_some_store(judge.index);
+    let has_two = |c: &Candidate| (c.strong & *required).len() > 1;
     if has_close {
         match (is_read_whole, judge.are_common(candidates)) {
             (true, true) => Evidence::Firm,
@@ -75,17 +77,17 @@ pub(super) fn admit(judge: &Judge<'_>, query: &Query<'_>, matches: &mut Matches)
     }
 }
 
-/// Weighs candidates against sets of the query's words, as bits.
+/// Weighs candidates against sets of the query's words.
 pub(super) struct Judge<'a> {
     pub(super) index: &'a Index,
     pub(super) scope: &'a Scope,
-    pub(super) required: u32,
-    /// What names the thing sought; 0 if the lexicon does not know it.
-    pub(super) head: u32,
-    noun: u32,
+    pub(super) required: WordSet,
+    /// What names the thing sought; empty if the lexicon does not know it.
+    pub(super) head: WordSet,
+    noun: WordSet,
     /// The required words that mean something by themselves.
-    pub(super) plain: u32,
-    pub(super) brands: u32,
+    pub(super) plain: WordSet,
+    pub(super) brands: WordSet,
 }
 
 impl<'a> Judge<'a> {
@@ -93,7 +95,7 @@ impl<'a> Judge<'a> {
         index: &'a Index,
         scope: &'a Scope,
         query: &Query<'_>,
-        required: u32,
+        required: WordSet,
     ) -> Self {
         Self {
             index,
@@ -106,8 +108,8 @@ impl<'a> Judge<'a> {
         }
     }
 
-    pub(super) fn share(&self, words: u32) -> f32 {
-        (words & self.required).count_ones() as f32 / self.required.count_ones().max(1) as f32
+    pub(super) fn share(&self, words: WordSet) -> f32 {
+        (words & self.required).len() as f32 / self.required.len().max(1) as f32
     }
 
     fn are_common(&self, candidates: &[Candidate]) -> bool {
@@ -119,7 +121,7 @@ impl<'a> Judge<'a> {
 
     /// Nothing shows the product to be another kind of thing than the one sought.
     pub(super) fn may_be_it(&self, row: u32) -> bool {
-        self.head == 0 || self.index.listings.rows[row as usize].nature().is_open()
+        self.head.is_empty() || self.index.listings.rows[row as usize].nature().is_open()
     }
 
     /// It has every word, and not by chance.
@@ -127,10 +129,10 @@ impl<'a> Judge<'a> {
         let Candidate { strong, is_kind, row, .. } = *candidate;
         let is_named_so = match self.head {
             // Many words may all turn up in one long description.
-            0 => self.share(strong) >= 0.5 || self.required.count_ones() <= 2,
+            WordSet::EMPTY => self.share(strong) >= 0.5 || self.required.len() <= 2,
             head => {
-                strong & head == head
-                    || (strong & self.noun != 0 && (is_kind || self.may_be_it(row)))
+                strong.contains_all(head)
+                    || (strong.contains_any(self.noun) && (is_kind || self.may_be_it(row)))
             }
         };
         candidate.matched == Match::Code || (is_full(candidate) && is_named_so)
@@ -139,10 +141,10 @@ impl<'a> Judge<'a> {
     /// It is the right kind of thing, whatever words it lacks.
     fn is_close(&self, candidate: &Candidate) -> bool {
         match self.head {
-            0 => self.share(candidate.strong) > 0.6,
+            WordSet::EMPTY => self.share(candidate.strong) > 0.6,
             head => {
                 candidate.is_kind
-                    || (candidate.strong & head == head && self.may_be_it(candidate.row))
+                    || (candidate.strong.contains_all(head) && self.may_be_it(candidate.row))
             }
         }
     }
@@ -150,16 +152,17 @@ impl<'a> Judge<'a> {
     /// Its names have half of the query, and not just the numbers.
     fn has_half(&self, candidate: &Candidate) -> bool {
         self.share(candidate.strong) >= 0.5
-            && (candidate.strong & self.plain).count_ones() >= self.plain.count_ones().min(2)
-            && candidate.words & self.noun == self.noun
+            && (candidate.strong & self.plain).len() >= self.plain.len().min(2)
+            && candidate.words.contains_all(self.noun)
             && self.may_be_it(candidate.row)
     }
 
     /// All that can be said for a weak match without vectors.
     pub(super) fn is_plausible(&self, candidate: &Candidate) -> bool {
-        let has_enough = self.share(candidate.words) >= 0.5
-            && (candidate.words & self.required).count_ones() > 1;
-        self.may_be_it(candidate.row) && (is_full(candidate) || (self.head == 0 && has_enough))
+        let has_enough =
+            self.share(candidate.words) >= 0.5 && (candidate.words & self.required).len() > 1;
+        self.may_be_it(candidate.row)
+            && (is_full(candidate) || (self.head.is_empty() && has_enough))
     }
 
     fn keep_full_matches(&self, candidates: &mut Vec<Candidate>) {
@@ -169,12 +172,12 @@ impl<'a> Judge<'a> {
         let wants_more = candidates.iter().filter(|c| is_full(c)).count() < enough
             && candidates.iter().all(|candidate| candidate.matched != Match::Code);
         let lacks_one = |c: &Candidate| {
-            (self.required & !c.strong).count_ones() == 1 && c.strong & self.head == self.head
+            self.required.without(c.strong).len() == 1 && c.strong.contains_all(self.head)
         };
         candidates.retain(|c| {
             is_full(c)
                 || (wants_more
-                    && c.words & self.brands == self.brands
+                    && c.words.contains_all(self.brands)
                     && (self.is_close(c) || lacks_one(c)))
         });
     }
@@ -185,11 +188,13 @@ impl<'a> Judge<'a> {
         let Some(closest) = shares.reduce(f32::max) else { return false };
         candidates.retain(|c| {
             let is_as_good =
-                self.share(c.strong) >= closest.max(0.5) && c.strong & self.noun == self.noun;
+                self.share(c.strong) >= closest.max(0.5) && c.strong.contains_all(self.noun);
             self.is_close(c) || is_as_good || is_full(c) || c.is_of_wider_kind
         });
         // "Running shoes" may well be the "sneakers for running" that were asked for.
-        candidates.iter_mut().filter(|c| c.is_of_wider_kind).for_each(|c| c.words |= self.head);
+        for candidate in candidates.iter_mut().filter(|c| c.is_of_wider_kind) {
+            candidate.words |= self.head;
+        }
         true
     }
 }

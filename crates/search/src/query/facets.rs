@@ -70,9 +70,9 @@ pub(super) fn count<'a>(tables: &Listings, hits: impl Iterator<Item = &'a Listin
         option_sets.add(listing.option_set, 1);
     }
     for set in option_sets.met {
-        tables.option_sets[set]
-            .iter()
-            .for_each(|option| options.add(*option, option_sets.counts[set]));
+        for option in &tables.option_sets[set] {
+            options.add(*option, option_sets.counts[set]);
+        }
     }
     let mut by_name: IndexMap<&str, Vec<(String, u32)>, RandomState> = IndexMap::default();
     for (row, count) in options.ranked(usize::MAX) {

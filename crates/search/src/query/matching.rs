@@ -5,7 +5,7 @@
 
 use std::io;
 
-use super::{scope::Scope, understanding::Query};
+use super::{scope::Scope, understanding::Query, word_set::WordSet};
 use crate::{
     Index, Match,
     index::{Field, Postings, own_kind_term, pair_term},
@@ -25,12 +25,11 @@ pub(super) struct Candidate {
     /// Its row among the listings.
     pub(super) row: u32,
     pub(super) score: f32,
-    /// Of the word that is being scored.
-    pub(super) frequency: f32,
-    /// A bit for each query word that it has.
-    pub(super) words: u32,
+
+    /// The query words that it has.
+    pub(super) words: WordSet,
     /// Those that it has in its title, brand, category or tags.
-    pub(super) strong: u32,
+    pub(super) strong: WordSet,
     /// It is the kind of thing that the query seeks.
     pub(super) is_kind: bool,
     /// Its title says only "shoes" where the query seeks sneakers.
@@ -45,9 +44,8 @@ impl Candidate {
         Self {
             row,
             score: 0.0,
-            frequency: 0.0,
-            words: 0,
-            strong: 0,
+            words: WordSet::EMPTY,
+            strong: WordSet::EMPTY,
             is_kind: false,
             is_of_wider_kind: false,
             is_made_for_it: false,
@@ -56,15 +54,15 @@ impl Candidate {
     }
 }
 
-/// Candidates, and sets of query words as bits.
+/// Candidates, and sets of query words.
 pub(super) struct Matches {
     pub(super) candidates: Vec<Candidate>,
     /// What a full match has.
-    pub(super) required: u32,
+    pub(super) required: WordSet,
     /// What no product has.
-    pub(super) unknown: u32,
+    pub(super) unknown: WordSet,
     /// What turned out to be sizes.
-    pub(super) sizes: u32,
+    pub(super) sizes: WordSet,
 }
 
 /// Candidates that can be looked up by row.
@@ -72,6 +70,8 @@ struct Tally {
     /// For each listing, its candidate's position plus one.
     positions: Vec<u32>,
     candidates: Vec<Candidate>,
+    /// For each candidate, how often it has the word being scored.
+    frequencies: Vec<f32>,
 }
 
 impl Tally {
@@ -87,6 +87,7 @@ impl Tally {
         let position = &mut self.positions[row as usize];
         if *position == 0 {
             self.candidates.push(Candidate::new(row, Match::SomeWords));
+            self.frequencies.push(0.0);
             *position = self.candidates.len() as u32;
         }
         *position as usize - 1
@@ -99,15 +100,22 @@ pub(super) fn find(index: &Index, query: &Query<'_>, scope: &Scope) -> io::Resul
     if query.is_browsing() {
         let rows = (0..index.listings.rows.len() as u32)
             .filter(|row| index.is_listed(*row) && in_scope(*row));
-        let candidates = rows.map(|row| Candidate::new(row, Match::AllWords)).collect();
-        return Ok(Matches { candidates, required, unknown: 0, sizes: 0 });
+        let mut candidates = Vec::with_capacity(index.len());
+        candidates.extend(rows.map(|row| Candidate::new(row, Match::AllWords)));
+        return Ok(Matches {
+            candidates,
+            required,
+            unknown: WordSet::EMPTY,
+            sizes: WordSet::EMPTY,
+        });
     }
     let (mut candidates, unknown) = score(index, query, required)?;
     candidates.retain(|candidate| {
-        let has_a_word = candidate.words & required != 0 || candidate.matched < Match::SomeWords;
+        let has_a_word =
+            candidate.words.contains_any(required) || candidate.matched < Match::SomeWords;
         has_a_word && in_scope(candidate.row)
     });
-    Ok(Matches { candidates, required, unknown, sizes: 0 })
+    Ok(Matches { candidates, required, unknown, sizes: WordSet::EMPTY })
 }
 
 /// A query word, and where the catalog has it.
@@ -119,46 +127,55 @@ struct Sought<'a> {
 }
 
 /// The candidates, and the words that none has.
-fn score(index: &Index, query: &Query<'_>, required: u32) -> io::Result<(Vec<Candidate>, u32)> {
+fn score(
+    index: &Index,
+    query: &Query<'_>,
+    required: WordSet,
+) -> io::Result<(Vec<Candidate>, WordSet)> {
     let mut words = Vec::new();
     for (number, word) in query.parsed.words.iter().enumerate() {
         let postings = postings_of(index, query, word)?;
         let spread = postings.iter().map(Postings::len).max().unwrap_or(0);
         words.push(Sought { number, postings, spread });
     }
-    let unknown =
-        words.iter().filter(|word| word.spread == 0).fold(0, |bits, word| bits | 1 << word.number);
-    let openers = openers(&mut words, required & !unknown, query.head_words());
-    words.sort_by_key(|word| openers >> word.number & 1 == 0);
+    let unknown: WordSet =
+        words.iter().filter(|word| word.spread == 0).map(|word| WordSet::of(word.number)).collect();
+    let openers = openers(&mut words, required.without(unknown), query.head_words());
+    words.sort_by_key(|word| !openers.contains(word.number));
 
-    let expected = words
-        .iter()
-        .filter(|word| openers >> word.number & 1 == 1)
-        .map(|word| word.spread as usize);
-    let candidates = Vec::with_capacity(expected.sum::<usize>().min(index.len()));
-    let mut tally = Tally { positions: vec![0; index.listings.rows.len()], candidates };
-    let (mut rarities, mut holders) = (vec![0.0; words.len()], Vec::new());
+    let expected =
+        words.iter().filter(|word| openers.contains(word.number)).map(|word| word.spread as usize);
+    let expected = expected.sum::<usize>().min(index.len());
+    let mut tally = Tally {
+        positions: vec![0; index.listings.rows.len()],
+        candidates: Vec::with_capacity(expected),
+        frequencies: Vec::with_capacity(expected),
+    };
+    let mut rarities = vec![0.0; words.len()];
+    // The positions of the candidates that have the word being scored.
+    let mut holders = Vec::new();
     for Sought { number, postings, spread } in words {
-        let (bit, opens) = (1 << number, openers >> number & 1 == 1);
+        let word = WordSet::of(number);
+        let opens = openers.contains(number);
         for postings in postings {
-            let strong = if postings.field.is_strong() { bit } else { 0 };
+            let strong = if postings.field.is_strong() { word } else { WordSet::EMPTY };
             postings.each(|row, frequency| {
                 let position = if opens { Some(tally.position(row)) } else { tally.known(row) };
                 let Some(position) = position else { return };
                 let candidate = &mut tally.candidates[position];
-                if candidate.words & bit == 0 {
+                if !candidate.words.contains(number) {
                     holders.push(position as u32);
                 }
-                candidate.words |= bit;
+                candidate.words |= word;
                 candidate.strong |= strong;
-                candidate.frequency += frequency.weighted();
+                tally.frequencies[position] += frequency.weighted();
             })?;
         }
         let with = holders.len().max(spread as usize) as f32;
         let rarity = (1.0 + (index.len() as f32 - with + 0.5) / (with + 0.5)).ln();
         for position in holders.drain(..) {
             let candidate = &mut tally.candidates[position as usize];
-            let frequency = std::mem::take(&mut candidate.frequency);
+            let frequency = std::mem::take(&mut tally.frequencies[position as usize]);
             candidate.score += rarity * frequency / (frequency + SATURATION);
         }
         rarities[number] = if spread == 0 { 0.0 } else { rarity };
@@ -173,15 +190,15 @@ fn score(index: &Index, query: &Query<'_>, required: u32) -> io::Result<(Vec<Can
     Ok((tally.candidates, unknown))
 }
 
-/// The words that make a product a candidate, as bits; the others only add to its score. A product
+/// The words that make a product a candidate; the others only add to its score. A product
 /// is admitted for being the thing sought or for having half of the words, so it has the noun or one
 /// of the rarer half.
-fn openers(words: &mut [Sought<'_>], required: u32, head: u32) -> u32 {
+fn openers(words: &mut [Sought<'_>], required: WordSet, head: WordSet) -> WordSet {
     words.sort_by_key(|word| word.spread);
-    let needed = required.count_ones() as usize / 2 + 1;
-    let words = words.iter().filter(|word| required >> word.number & 1 == 1).enumerate();
+    let needed = required.len() / 2 + 1;
+    let words = words.iter().filter(|word| required.contains(word.number)).enumerate();
     let openers = words.filter(|(rank, word)| *rank < needed || word.spread < COMMON_FROM);
-    openers.fold(head, |bits, (_, word)| bits | 1 << word.number)
+    head | openers.map(|(_, word)| WordSet::of(word.number)).collect()
 }
 
 /// Where the catalog has `word`, or a term that counts as it.

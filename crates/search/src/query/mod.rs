@@ -12,6 +12,7 @@ mod similarity;
 mod spelling;
 mod taste;
 mod understanding;
+mod word_set;
 
 use std::collections::HashMap;
 
@@ -66,12 +67,10 @@ impl Index {
         if !is_by_words && sort != Sort::Relevance && meaning.is_some_and(|it| it.query.is_some()) {
             similarity::keep_most_similar(&mut matches.candidates);
         }
-        if sort != Sort::Relevance || limits.price.is_set() {
+        if !query.is_browsing() && (sort != Sort::Relevance || limits.price.is_set()) {
             narrowing::keep_what_is_sought(self, &query, &mut matches);
         }
-        if !matches.candidates.iter().any(|candidate| candidate.is_kind) {
-            intent.category = None;
-        }
+        intent.category.take_if(|_| !matches.candidates.iter().any(|candidate| candidate.is_kind));
         let within_limits =
             |candidate: &Candidate| Some(self.found(*candidate, limits.fit(candidate.row)?));
         let mut found = Vec::with_capacity(matches.candidates.len());
@@ -91,7 +90,9 @@ impl Index {
         };
 
         let wanted = request.offset.saturating_add(request.limit);
-        ranking::weigh(self, &query, &mut found);
+        if !query.is_browsing() {
+            ranking::weigh(self, &query, &mut found);
+        }
         let taste_met = taste::apply(self, &request.taste, &mut found);
         ranking::order(self, &query, meaning, sort, &mut found, wanted);
         let page = found.iter().skip(request.offset).take(request.limit);

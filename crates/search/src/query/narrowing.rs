@@ -12,17 +12,17 @@ pub(super) fn keep_what_is_sought(index: &Index, query: &Query<'_>, matches: &mu
     let Matches { candidates, required, .. } = matches;
     let nature = |candidate: &Candidate| index.listing(candidate).nature();
     let head = query.head_words();
-    let names_a_model =
-        query.words_where(|word| word.part == Part::Plain && word.senses.is_empty()) & *required
-            != 0;
+    let names_a_model = query
+        .words_where(|word| word.part == Part::Plain && word.senses.is_empty())
+        .contains_any(*required);
     prefer(candidates, |candidate| candidate.matched == Match::Code);
     if candidates.iter().any(|candidate| candidate.is_kind) {
         candidates.retain(|c| {
             c.is_kind
-                || (c.is_of_wider_kind && c.words & head == head)
-                || (c.strong & head == head && nature(c) == Nature::Unknown)
+                || (c.is_of_wider_kind && c.words.contains_all(head))
+                || (c.strong.contains_all(head) && nature(c) == Nature::Unknown)
         });
-    } else if head == 0 && names_a_model {
+    } else if head.is_empty() && names_a_model {
         prefer(candidates, |candidate| {
             nature(candidate) != Nature::Accessory && !candidate.is_made_for_it
         });
@@ -34,11 +34,11 @@ pub(super) fn keep_what_is_sought(index: &Index, query: &Query<'_>, matches: &mu
         } else {
             candidate.strong | (candidate.words & head)
         };
-        (counted & *required).count_ones()
+        (counted & *required).len()
     };
     let most = candidates.iter().map(words).max();
     candidates.retain(|candidate| Some(words(candidate)) == most);
-    prefer(candidates, |candidate| candidate.strong & *required != 0);
+    prefer(candidates, |candidate| candidate.strong.contains_any(*required));
 }
 
 /// Keeps only those that are `better`, if any is.

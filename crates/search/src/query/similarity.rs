@@ -5,6 +5,7 @@ use super::{
     admission::{Evidence, Judge, is_full},
     matching::Candidate,
     understanding::Query,
+    word_set::WordSet,
 };
 use crate::{Match, Meaning, Vectors, vectors::Probe};
 
@@ -77,7 +78,7 @@ impl<'a> Comparison<'a> {
     fn confirm(&self, evidence: Evidence, candidates: &mut Vec<Candidate>) {
         let Judge { plain, required, .. } = *self.judge;
         if evidence == Evidence::Stray {
-            candidates.retain(|it| it.strong & plain != 0 && self.judge.may_be_it(it.row));
+            candidates.retain(|it| it.strong.contains_any(plain) && self.judge.may_be_it(it.row));
         }
         // Codes and numbers have no vector, so the mean would not speak for such a query.
         if plain == required && !self.bears_out(evidence, candidates) {
@@ -131,15 +132,17 @@ impl<'a> Comparison<'a> {
     fn keep_similar(&self, candidates: &mut Vec<Candidate>) {
         let Judge { index, scope, required, head, brands, .. } = *self.judge;
         let bar = match head {
-            0 => self.bar - ALLOWANCE_PER_WORD * (required.count_ones().clamp(1, 4) - 1) as f32,
+            WordSet::EMPTY => {
+                self.bar - ALLOWANCE_PER_WORD * (required.len().clamp(1, 4) - 1) as f32
+            }
             _ => self.bar + OTHER_KIND_MARGIN,
         };
         candidates.retain(|c| {
-            (head == 0 && is_full(c))
+            (head.is_empty() && is_full(c))
                 || ((self.judge.may_be_it(c.row) || c.is_of_wider_kind)
                     && c.score >= bar + WEAK_KEYWORD_WEIGHT)
         });
-        if brands != 0 {
+        if !brands.is_empty() {
             return;
         }
         let admits = |row: u32| {

@@ -8,6 +8,7 @@ use super::{
     limits::Limits,
     matching::{Candidate, Matches},
     spelling::{correct, is_known},
+    word_set::WordSet,
 };
 use crate::{
     Index, Intent, Request, Sort,
@@ -20,8 +21,6 @@ use crate::{
     token::{self, Token, tokenize},
 };
 
-/// One bit is kept for each word.
-const MAX_WORDS: usize = u32::BITS as usize;
 const MAX_TOKENS: usize = 200;
 
 pub(crate) struct Query<'a> {
@@ -48,7 +47,7 @@ impl<'a> Query<'a> {
         let reading = Reading::detect(&tokens, usual.unwrap_or_default());
         let mut parsed = intent::parse(&tokens, reading, index);
         parsed.waive(request.waived);
-        parsed.words.truncate(MAX_WORDS);
+        parsed.words.truncate(WordSet::CAPACITY);
         let runs_on = |head: &Mention| {
             let is_unknown = |word: &Word| word.part == Part::Plain && word.senses.is_empty();
             reading.runs_on(&tokens, head)
@@ -83,23 +82,23 @@ impl<'a> Query<'a> {
             || names_dependants(self.parsed.words.iter().flat_map(|word| &word.senses))
     }
 
-    /// The bits of the words that `pick` accepts.
-    pub(super) fn words_where(&self, pick: impl Fn(&Word) -> bool) -> u32 {
+    /// The words that `pick` accepts.
+    pub(super) fn words_where(&self, pick: impl Fn(&Word) -> bool) -> WordSet {
         let words = self.parsed.words.iter().enumerate();
-        words.filter(|(_, word)| pick(word)).fold(0, |bits, (bit, _)| bits | 1 << bit)
+        words.filter(|(_, word)| pick(word)).map(|(number, _)| WordSet::of(number)).collect()
     }
 
-    fn words_in(&self, span: &Range<usize>) -> u32 {
+    fn words_in(&self, span: &Range<usize>) -> WordSet {
         self.words_where(|word| span.contains(&word.position))
     }
 
-    /// The bits of the words that name what is sought.
-    pub(super) fn head_words(&self) -> u32 {
-        self.parsed.heads.iter().fold(0, |bits, head| bits | self.words_in(&head.span))
+    /// The words that name what is sought.
+    pub(super) fn head_words(&self) -> WordSet {
+        self.parsed.heads.iter().map(|head| self.words_in(&head.span)).collect()
     }
 
     /// Of those, the nouns themselves: the "mat" of "yoga mat".
-    pub(super) fn head_nouns(&self) -> u32 {
+    pub(super) fn head_nouns(&self) -> WordSet {
         let noun = |head: &Mention| {
             let is_first = self.reading.language_of(&self.tokens[head.span.start]).head_first;
             // Where adjectives may come first or last, any word may be the noun.
@@ -107,15 +106,15 @@ impl<'a> Query<'a> {
                 &(if is_first { head.span.start } else { head.span.end - 1 }..head.span.end),
             )
         };
-        self.parsed.heads.iter().fold(0, |bits, head| bits | noun(head))
+        self.parsed.heads.iter().map(noun).collect()
     }
 
-    /// The bits of the words that a product must have to match in full, until sizes are settled.
-    pub(super) fn required_words(&self) -> u32 {
+    /// The words that a product must have to match in full, until sizes are settled.
+    pub(super) fn required_words(&self) -> WordSet {
         let searched = self.words_where(|word| word.part != Part::Color);
-        let open =
-            self.parsed.possible_sizes.iter().fold(0, |bits, (_, span)| bits | self.words_in(span));
-        if searched & !open == 0 { searched } else { searched & !open }
+        let open = self.parsed.possible_sizes.iter().map(|(_, span)| self.words_in(span)).collect();
+        let certain = searched.without(open);
+        if certain.is_empty() { searched } else { certain }
     }
 
     /// A bare "43" or "M" is a size if the best matches come in such sizes, and more of them in
@@ -123,10 +122,9 @@ impl<'a> Query<'a> {
     pub(super) fn settle_sizes(&mut self, index: &Index, matches: &mut Matches) {
         let known = matches.required;
         for (size, span) in std::mem::take(&mut self.parsed.possible_sizes) {
-            let bits = self.words_in(&span);
-            let most = matches.candidates.iter().map(|c| (c.words & known).count_ones()).max();
-            let best =
-                matches.candidates.iter().filter(|c| Some((c.words & known).count_ones()) == most);
+            let words = self.words_in(&span);
+            let most = matches.candidates.iter().map(|c| (c.words & known).len()).max();
+            let best = matches.candidates.iter().filter(|c| Some((c.words & known).len()) == most);
             let count = |is_it: fn(&Size, &Size) -> bool| {
                 let has_it = |candidate: &&Candidate| {
                     let options = index.listings.options_of(index.listing(candidate));
@@ -136,14 +134,15 @@ impl<'a> Query<'a> {
                 };
                 best.clone().filter(has_it).count()
             };
-            let named_so = best.clone().filter(|candidate| candidate.strong & bits == bits).count();
-            if bits & known == 0
+            let named_so =
+                best.clone().filter(|candidate| candidate.strong.contains_all(words)).count();
+            if !known.contains_any(words)
                 && count(if named_so == 0 { Size::is_comparable } else { Size::fits }) > named_so
             {
                 self.parsed.sizes.push(size);
-                matches.sizes |= bits;
+                matches.sizes |= words;
             } else {
-                matches.required |= bits;
+                matches.required |= words;
             }
         }
     }
@@ -162,8 +161,8 @@ impl<'a> Query<'a> {
         &self.text[self.tokens[span.start].span.start..self.tokens[span.end - 1].span.end]
     }
 
-    /// The bits of the words that mean something by themselves, unlike codes and abbreviations.
-    pub(super) fn plain_words(&self) -> u32 {
+    /// The words that mean something by themselves, unlike codes and abbreviations.
+    pub(super) fn plain_words(&self) -> WordSet {
         self.words_where(|word| {
             let text = &self.tokens[word.position].text;
             text.chars().nth(2).is_some() && text.chars().all(char::is_alphabetic)
@@ -187,7 +186,7 @@ impl<'a> Query<'a> {
             (0..self.tokens.len()).any(|it| self.reading.glue(&self.tokens[it..]).is_some());
         let mut vectors = self.word_vectors(index).enumerate();
         let plain = self.plain_words();
-        is_sentence || vectors.any(|(bit, text)| plain >> bit & 1 == 1 && text.is_none())
+        is_sentence || vectors.any(|(number, text)| plain.contains(number) && text.is_none())
     }
 
     /// The words that describe the product, as they were typed unless they were typos.
@@ -213,9 +212,9 @@ impl<'a> Query<'a> {
         limits: &Limits<'_>,
         sort: Sort,
     ) -> Intent {
-        let words = |bits: u32| {
+        let words = |set: WordSet| {
             let words =
-                self.parsed.words.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1);
+                self.parsed.words.iter().enumerate().filter(|(number, _)| set.contains(*number));
             words.map(|(_, word)| self.tokens[word.position].text.clone()).collect()
         };
         // "Polo" is Spanish, but not when an English catalog says it.
@@ -231,7 +230,7 @@ impl<'a> Query<'a> {
                 is_borrowed(position) || self.is_in_a_name(position)
             }),
             for_someone_else: self.is_for_someone_else(),
-            terms: words(!matches.sizes),
+            terms: words(self.words_where(|_| true).without(matches.sizes)),
             category: self.parsed.heads.last().map(|head| head.senses[0].id()),
             min_price: limits.price.min,
             max_price: limits.price.max,
@@ -265,7 +264,8 @@ fn find_codes(index: &Index, text: &str) -> io::Result<Vec<u32>> {
     // Some stores put a plain word where the model number goes.
     let is_word = !text.contains(|c: char| c.is_numeric() || matches!(c, '-' | '_'))
         && tokenize(text).iter().all(|token| is_known(index, token));
-    let words = text.split_whitespace().take(MAX_WORDS).map(token::code).filter(looks_like_one);
+    let words =
+        text.split_whitespace().take(WordSet::CAPACITY).map(token::code).filter(looks_like_one);
     let mut rows = Vec::new();
     for code in words.chain((!is_word).then_some(whole)) {
         index.keywords.each(Field::Codes, &code, |row| rows.push(row))?;

@@ -26,10 +26,11 @@ pub(super) async fn commit(
     let has_draft = !changes.changed.is_empty() || !changes.gone.is_empty();
     let written =
         if has_draft { write_draft(storage, version, &mut changes).await? } else { HashSet::new() };
-    let mut replaced =
-        Vec::from_iter(written.iter().copied().filter(|id| changes.stored.contains_key(id)));
+    let mut replaced = Vec::from_iter(
+        written.iter().copied().filter(|id| changes.stored.digests.contains_key(id)),
+    );
     let added = written.len() - replaced.len();
-    let product_count = changes.stored.len() + added - changes.gone.len();
+    let product_count = (changes.stored.count + added).saturating_sub(changes.gone.len());
 
     shopwright_orders::change(storage, async |book| {
         record(book.transaction(), store, before, after).await?;

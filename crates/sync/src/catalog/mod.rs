@@ -17,7 +17,7 @@ use shopwright_domain::{
 use shopwright_storage::{CatalogVersion, Lock, Storage, StorageError, SyncState};
 use tokio::time::{Instant, sleep, timeout};
 
-use self::reading::{Changes, Extent, Reading};
+use self::reading::{Changes, Extent, Reading, Stored};
 pub use self::{
     error::SyncError,
     reading::Removals,
@@ -80,7 +80,7 @@ impl Syncer {
     /// Reads the whole catalog and stores nothing.
     pub async fn dry_run(source: &ConnectedStore, plan: SyncPlan) -> Result<SyncReport, SyncError> {
         let reading = async {
-            let reading = Reading::new(source.store.id.clone(), Extent::Whole, Default::default());
+            let reading = Reading::new(source.store.id.clone(), Extent::Whole, Stored::default());
             reading.take_in(source.catalog.read().await?, None, &drop).await
         };
         Ok(in_time(plan, reading).await?.finish(Removals::Guarded).report)
@@ -130,10 +130,17 @@ impl Syncer {
         since: Option<Timestamp>,
         progress: &(dyn Fn(usize) + Sync),
     ) -> Result<Reading, SyncError> {
-        let stored = self.storage.connect().await?.product_digests(self.store()).await?;
-        let (extent, entries) = match self.source.changes.as_ref().zip(since) {
-            Some((changes, since)) => (Extent::Changes, changes.since(since).await?),
-            None => (Extent::Whole, self.source.catalog.read().await?),
+        let (extent, stored, entries) = match self.source.changes.as_ref().zip(since) {
+            Some((changes, since)) => {
+                let count = self.storage.connect().await?.product_count(self.store()).await?;
+                let stored = Stored { count: count.try_into().unwrap_or(0), ..Stored::default() };
+                (Extent::Changes, stored, changes.since(since).await?)
+            }
+            None => {
+                let digests = self.storage.connect().await?.product_digests(self.store()).await?;
+                let stored = Stored { count: digests.len(), digests };
+                (Extent::Whole, stored, self.source.catalog.read().await?)
+            }
         };
         Reading::new(self.store().clone(), extent, stored)
             .take_in(entries, Some(&self.storage), progress)

@@ -35,10 +35,19 @@ pub(super) enum Extent {
     Changes,
 }
 
+/// What was on sale before a pass.
+#[derive(Default)]
+pub(super) struct Stored {
+    /// How many products.
+    pub(super) count: usize,
+    /// Their digests. A pass of changes loads only those of the products that it meets.
+    pub(super) digests: HashMap<ProductId, i64>,
+}
+
 pub(super) struct Reading {
     store: StoreId,
     extent: Extent,
-    stored: HashMap<ProductId, i64>,
+    stored: Stored,
     seen: HashSet<ProductId>,
     withdrawn: HashSet<ProductId>,
     /// The products that differ from the stored ones.
@@ -51,8 +60,7 @@ pub(super) struct Reading {
 
 /// What a whole reading comes to.
 pub(super) struct Changes {
-    /// The digests of the products that were on sale before.
-    pub(super) stored: HashMap<ProductId, i64>,
+    pub(super) stored: Stored,
     pub(super) changed: Spool,
     pub(super) gone: Vec<ProductId>,
     /// Products with a row that could not be read. They stay as they are stored.
@@ -67,7 +75,8 @@ pub(super) struct Changes {
 impl Changes {
     /// Whether the reading says how many of `product` there are now, or that it is no longer sold.
     pub(super) fn has_read(&self, product: ProductId) -> bool {
-        let is_unlisted = self.extent == Extent::Whole && !self.stored.contains_key(&product);
+        let is_unlisted =
+            self.extent == Extent::Whole && !self.stored.digests.contains_key(&product);
         self.report.stale.is_none()
             && !self.skipped.contains(&product)
             && (self.seen.contains(&product) || is_unlisted)
@@ -75,7 +84,7 @@ impl Changes {
 }
 
 impl Reading {
-    pub(super) fn new(store: StoreId, extent: Extent, stored: HashMap<ProductId, i64>) -> Self {
+    pub(super) fn new(store: StoreId, extent: Extent, stored: Stored) -> Self {
         Self {
             store,
             extent,
@@ -99,11 +108,16 @@ impl Reading {
         let mut batches = entries.try_chunks(ENTRIES_PER_BATCH);
         while let Some(batch) = batches.next().await {
             let batch = self.amended(batch.map_err(|failure| failure.1)?, storage).await?;
+            if let Some(storage) = storage.filter(|_| self.stored.digests.len() < self.stored.count)
+            {
+                let ids = Vec::from_iter(batch.iter().filter_map(|entry| self.product_of(entry)));
+                self.stored.digests.extend(storage.connect().await?.digests_of(&ids).await?);
+            }
             self = blocking(move || self.compare(batch)).await?;
             progress(self.seen.len());
         }
         self.report.products = self.seen.len();
-        if self.seen.is_empty() && (self.extent == Extent::Whole || self.stored.is_empty()) {
+        if self.seen.is_empty() && (self.extent == Extent::Whole || self.stored.count == 0) {
             let cause = match self.report.problems.as_slice() {
                 [] => "the catalog is empty".to_owned(),
                 all @ [first, ..] => format!("none of its {} rows can be read; {first}", all.len()),
@@ -111,6 +125,16 @@ impl Reading {
             return Err(SourceError(cause).into());
         }
         Ok(self)
+    }
+
+    fn product_of(&self, entry: &CatalogEntry) -> Option<ProductId> {
+        let source_id = match entry {
+            CatalogEntry::Product(product) => &product.source_id,
+            CatalogEntry::Withdrawn(source_id) => source_id,
+            CatalogEntry::Problem(problem) => problem.source_id.as_ref()?,
+            _ => return None,
+        };
+        Some(ProductId::of(&self.store, source_id))
     }
 
     async fn amended(
@@ -158,7 +182,7 @@ impl Reading {
                     self.report.currency.get_or_insert(product.currency);
                     changed.extend(ChangedProduct::new(
                         &product,
-                        self.stored.get(&product.id()).copied(),
+                        self.stored.digests.get(&product.id()).copied(),
                     )?);
                 }
                 // A list that shifts while it is paged repeats one product and drops another.
@@ -184,7 +208,8 @@ impl Reading {
     pub(super) fn finish(mut self, removals: Removals) -> Changes {
         let named = self.report.problems.iter().filter_map(|problem| problem.source_id.as_ref());
         let named = named.map(|id| ProductId::of(&self.store, id));
-        let skipped: HashSet<ProductId> = named.filter(|id| self.stored.contains_key(id)).collect();
+        let skipped: HashSet<ProductId> =
+            named.filter(|id| self.stored.digests.contains_key(id)).collect();
         let gone = self.gone(&skipped, removals);
         let Self { extent, stored, seen, changed, delivery, report, .. } = self;
         let delivery = delivery.or((extent == Extent::Whole).then(Vec::new));
@@ -198,10 +223,10 @@ impl Reading {
                 && !self.seen.contains(id)
                 && !skipped.contains(id)
         };
-        let gone: Vec<ProductId> = self.stored.keys().copied().filter(is_gone).collect();
+        let gone: Vec<ProductId> = self.stored.digests.keys().copied().filter(is_gone).collect();
         // A missing product may be the very row that could not be read.
         let in_doubt = self.report.problems.iter().any(|problem| problem.source_id.is_none());
-        let is_drastic = gone.len() > UNQUESTIONED_REMOVALS && gone.len() * 5 > self.stored.len();
+        let is_drastic = gone.len() > UNQUESTIONED_REMOVALS && gone.len() * 5 > self.stored.count;
         if self.report.stale.is_some()
             || (removals == Removals::Guarded && (in_doubt || is_drastic))
         {
