@@ -53,6 +53,16 @@ impl Postgres {
         format!("postgres:///postgres?user=shop&host={}", self.folder.path().display())
     }
 
+    /// Runs `script`, and says whether all of it succeeded.
+    #[allow(dead_code, reason = "not every test program uses it")]
+    pub fn execute(&self, script: &str) -> bool {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, script).unwrap();
+        let mut psql = Command::new(programs().join("psql"));
+        psql.args([&self.url(), "--set=ON_ERROR_STOP=1", "--file"]).arg(file.path());
+        psql.output().unwrap().status.success()
+    }
+
     /// PostgreSQL refuses to run as root.
     fn command(&self, program: &str) -> Command {
         let mut command = Command::new(programs().join(program));

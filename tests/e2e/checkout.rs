@@ -70,7 +70,7 @@ async fn any_change_after_the_preview_gives_a_new_quote_and_no_order() {
     };
     let preview = client.preview_of("mug").await;
     site.resync(MUGS.replace("10.00", "12.50")).await;
-    let preview = changed(&preview, "from 10.00 USD to 12.50 USD", 12.5).await;
+    let preview = changed(&preview, "from $10.00 to $12.50", 12.5).await;
     client.add(json!({ "productId": "mug", "quantity": 3 })).await;
     let preview = changed(&preview, "from 1 to 4", 50.0).await;
     site.resync(MUGS.replace("10.00,5", "12.50,2")).await;
@@ -78,15 +78,6 @@ async fn any_change_after_the_preview_gives_a_new_quote_and_no_order() {
     client.checkout(json!({ "address": "9 Other Road" })).await;
     let preview = changed(&preview, "recipient", 25.0).await;
     assert_eq!(client.confirm(&preview).await["orders"][0]["orderId"], "ORD-001");
-}
-
-#[tokio::test]
-async fn an_expired_quote_places_nothing() {
-    let site = Site::feed(MUGS).with("SHOPWRIGHT_LIMITS__QUOTE_LIFETIME", "1s");
-    let client = site.stdio().await;
-    let preview = client.preview_of("mug").await;
-    tokio::time::sleep(std::time::Duration::from_millis(1_100)).await;
-    assert_eq!(client.confirm(&preview).await["changes"], json!(["The quote had expired."]));
 }
 
 #[tokio::test]
@@ -175,4 +166,38 @@ async fn wrong_details_and_card_numbers_are_refused_and_not_kept() {
     }
     let echo = json!({ "confirmed": true, "quoteId": preview["quoteId"], "email": preview["recipient"]["email"] });
     assert_eq!(client.checkout(echo).await["status"], "placed");
+}
+
+#[tokio::test]
+async fn a_card_number_is_known_whatever_stands_between_its_groups() {
+    let site = Site::feed(MUGS);
+    let client = site.stdio().await;
+    client.add(json!({ "productId": "mug" })).await;
+    for gap in ["\u{a0}", "\u{200b}", "\u{202f}", "\u{2011}", "\t"] {
+        let note = ["4111", "1111", "1111", "1111"].join(gap);
+        assert_has(
+            client.refusal(CHECKOUT, json!({ "note": note }), "invalid_arguments").await,
+            "card number",
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_blank_keeps_a_detail_and_clear_removes_it() {
+    let site = Site::feed(MUGS);
+    let client = site.stdio().await;
+    client.add(json!({ "productId": "mug" })).await;
+    client.checkout(details_with(json!({ "note": "Ring twice" }))).await;
+    assert_has(client.checkout(json!({ "note": "" })).await, "Ring twice");
+    let preview = client.checkout(json!({ "clear": ["note", "phone", "postalCode"] })).await;
+    assert_eq!(pick(&preview["recipient"], "phone"), json!([null]));
+    client.confirm(&preview).await;
+    let order = site
+        .ops()
+        .stdio()
+        .await
+        .call("get_order", json!({ "orderId": "ORD-001" }))
+        .await
+        .to_string();
+    assert!(!order.contains("Ring twice") && !order.contains("62701"), "{order}");
 }

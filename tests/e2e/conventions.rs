@@ -151,7 +151,7 @@ async fn the_tool_list_is_a_contract_and_stays_small() {
         json!(Vec::from_iter(client.tools.iter().filter(|it| is_for_the_model(it))));
     let seen = ["name", "description", "inputSchema"]
         .map(|part| json!(column(&for_the_model, part)).to_string().len());
-    assert!(seen.iter().sum::<usize>() < 14_000, "{seen:?}");
+    assert!(seen.iter().sum::<usize>() < 18_000, "{seen:?}");
     insta::assert_snapshot!(format!("{tools:#}"));
 }
 

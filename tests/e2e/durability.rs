@@ -51,13 +51,40 @@ async fn a_price_changed_while_the_server_was_down_is_not_sold_at_the_old_one() 
 async fn a_damaged_index_is_built_again() {
     let site = Site::feed(GADGETS);
     site.run(&["sync"]).await;
-    let inside = |folder: std::path::PathBuf| {
-        folder.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path())
-    };
-    let files: Vec<_> = inside(site.path("data/index")).flat_map(inside).flat_map(inside).collect();
-    assert!(!files.is_empty());
-    files.iter().for_each(|file| std::fs::write(file, "").unwrap());
-    assert_eq!(ids(&site.stdio().await.search("trainers").await), ["s1"]);
+    let damages: [fn(&mut Vec<u8>); 2] = [Vec::clear, |bytes| {
+        let middle = bytes.len() / 2;
+        bytes[middle] ^= 0x10;
+    }];
+    let listing = async || site.stdio().await.search("laptop").await["products"].take();
+    let whole = listing().await;
+    let kinds = ["tables.bin", ".idx", ".term", "meta.json"];
+    for (kind, damage) in kinds.iter().flat_map(|kind| damages.map(|damage| (kind, damage))) {
+        let file = files_in(&site.path("data/index"))
+            .into_iter()
+            .find(|file| file.to_string_lossy().ends_with(kind))
+            .unwrap();
+        let mut bytes = std::fs::read(&file).unwrap();
+        damage(&mut bytes);
+        std::fs::write(&file, &bytes).unwrap();
+        assert_eq!(listing().await, whole, "{kind}");
+        assert_ne!(std::fs::read(&file).ok(), Some(bytes), "{kind}");
+    }
+}
+
+#[tokio::test]
+async fn orders_and_changes_of_price_rebuild_nothing() {
+    let site = Site::feed(GADGETS);
+    let client = site.stdio().await;
+    client.search("laptop").await;
+    let built = files_in(&site.path("data/index"));
+    client.buy(json!({ "productId": "l3", "quantity": 2 }), details()).await;
+    site.resync(GADGETS.replace("429.00", "19.50")).await;
+    eventually("search has the new price", async || {
+        client.search("cheapest laptop").await["products"][0]["price"] == 19.5
+    })
+    .await;
+    assert_eq!(site.stdio().await.search("laptop under 20").await["total"], 1);
+    assert_eq!(files_in(&site.path("data/index")), built);
 }
 
 #[tokio::test]
@@ -101,6 +128,17 @@ async fn a_full_disk_is_named_and_loses_nothing() {
     );
     client.refusal("catalog_cart_add", json!({ "productId": "a1" }), "storage_full").await;
     server.logs("free some space").await;
+    assert_eq!(ids(&server.client().await.search("trainers").await), ["s1"]);
+    eventually("the health check says so", async || {
+        reqwest::get(server.at("/health"))
+            .await
+            .unwrap()
+            .text()
+            .await
+            .unwrap()
+            .contains("disk_full")
+    })
+    .await;
     assert_eq!(
         (column(&client.cart().await["lines"], "quantity"), client.stock("l1").await),
         (vec![json!(1)], json!(5))

@@ -29,7 +29,7 @@ async fn only_the_users_own_yes_places_the_order() {
     }
     let questions = user.questions.lock().unwrap();
     assert_eq!(questions.len(), 5, "a repeat asks nobody");
-    assert_has(&questions[0], "1 × Pellam Study 15. Total 429.00 USD");
+    assert_has(&questions[0], "1 × Pellam Study 15. Total $429.00");
 }
 
 #[tokio::test]

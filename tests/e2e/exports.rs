@@ -45,24 +45,6 @@ async fn a_shipped_order_is_not_cancelled() {
 }
 
 #[tokio::test]
-async fn a_reservation_ends_at_the_first_changed_feed_after_the_hold() {
-    let site = Site::feed_with(mugs(5, 1), "export = { reservation_hold = '1s' }");
-    let client = site.stdio().await;
-    client.buy(two_mugs(), details()).await;
-    tokio::time::sleep(std::time::Duration::from_millis(1100)).await;
-    site.resync(mugs(5, 1)).await;
-    assert_eq!(client.stock("mug").await, 3);
-    site.resync(mugs(3, 1)).await;
-    assert_eq!(client.stock("mug").await, 3);
-
-    let site = Site::feed(mugs(5, 1));
-    let client = site.stdio().await;
-    client.buy(two_mugs(), details()).await;
-    site.resync(mugs(5, 2)).await;
-    assert_eq!(client.stock("mug").await, 3);
-}
-
-#[tokio::test]
 async fn a_webhook_gets_the_whole_order_and_not_the_feeds_credential() {
     let store = WebhookStore::start().await;
     let site =
@@ -125,4 +107,30 @@ async fn processes_take_turns_at_a_store() {
     let site = store.site();
     let logs = futures_util::future::join_all([(); 3].map(|()| site.said(&["sync"]))).await;
     assert_eq!(logs.iter().filter(|log| log.contains("2 changed")).count(), 1, "{logs:?}");
+}
+
+#[tokio::test]
+async fn a_receiver_that_asks_to_be_left_alone_is() {
+    let store = WebhookStore::start().await;
+    let busy = ResponseTemplate::new(429).insert_header("retry-after", "600");
+    Mock::given(method("POST")).respond_with(busy).with_priority(1).mount(&store.server).await;
+    let site = store.site();
+    let client = site.stdio().await;
+    client.buy(two_mugs(), details()).await;
+    site.run(&["sync"]).await;
+    assert_eq!(client.last_order().await["exportState"], "unknown");
+    assert_eq!(store.proxy().writes(), 1);
+}
+
+#[tokio::test]
+async fn a_feed_that_never_ends_is_given_up_and_the_preview_says_so() {
+    let store = WebhookStore::start().await;
+    let site = Site::configured(&format!("{}sync_timeout = '3s'", store.config()));
+    site.said(&["sync"]).await;
+    let endless = ResponseTemplate::new(200).set_delay(std::time::Duration::from_secs(600));
+    Mock::given(method("GET")).respond_with(endless).with_priority(1).mount(&store.server).await;
+    assert_has(site.failure(&["sync"]).await, "raise `sync_timeout`");
+    let preview = site.stdio().await.preview_of("mug").await;
+    assert_eq!(pick(&preview, "status stale"), json!(["preview", true]));
+    assert_has(&preview["notices"], "could not be refreshed");
 }

@@ -134,3 +134,40 @@ async fn a_named_tenant_has_its_own_path_catalog_and_guests() {
     assert_eq!(client.search("laptop").await["total"], 0);
     client.refusal("catalog_cart_get", json!({ "sessionToken": token }), "invalid_session").await;
 }
+
+#[tokio::test]
+async fn a_named_origin_may_call_from_a_browser() {
+    let site = Site::feed_with(GADGETS, "[access]\nallowed_origins = ['https://app.example']");
+    let server = site.http().await;
+    assert_eq!(status(&server, "origin", "https://app.example").await, 200);
+    assert_eq!(status(&server, "origin", "https://app.example.net").await, 403);
+    let preflight = reqwest::Client::new().request(reqwest::Method::OPTIONS, &server.url);
+    let preflight = preflight
+        .header("origin", "https://app.example")
+        .header("access-control-request-method", "POST");
+    assert_eq!(
+        preflight.send().await.unwrap().headers()["access-control-allow-origin"],
+        "https://app.example"
+    );
+}
+
+#[tokio::test]
+async fn the_storefront_is_named_as_every_host_looks_for_it() {
+    let site = Site::demo().with("SHOPWRIGHT_ACCESS__PUBLIC_URL", "https://ai.shop.example");
+    let server = site.http().await;
+    let tools = server.client().await.tools;
+    let meta =
+        json!(tools.iter().find(|tool| tool.name == "catalog_search_products").unwrap().meta);
+    assert!(
+        meta["ui/resourceUri"].is_string() && meta["ui/resourceUri"] == meta["ui"]["resourceUri"]
+    );
+    let read = json!({ "jsonrpc": "2.0", "id": 1, "method": "resources/read", "params": { "uri": meta["ui/resourceUri"] } });
+    let request = reqwest::Client::new()
+        .post(&server.url)
+        .header("accept", "application/json, text/event-stream");
+    let reply: Value = request.json(&read).send().await.unwrap().json().await.unwrap();
+    assert_eq!(
+        reply["result"]["contents"][0]["_meta"]["openai/widgetDomain"],
+        "https://ai.shop.example"
+    );
+}

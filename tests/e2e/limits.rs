@@ -86,3 +86,15 @@ async fn metrics_are_served_apart_and_the_log_can_be_json() {
     server.logs("catalog_search_products").await;
     assert!(server.log().lines().all(|line| serde_json::from_str::<Value>(line).is_ok()));
 }
+
+#[tokio::test]
+async fn a_client_that_never_reads_is_dropped() {
+    let site = Site::feed(GADGETS);
+    let server = site.http().await;
+    let mut socket =
+        TcpStream::connect(server.at("/")["http://".len()..].trim_end_matches('/')).await.unwrap();
+    let request = "GET / HTTP/1.1\r\nhost: localhost\r\n\r\n";
+    socket.write_all(request.repeat(400).as_bytes()).await.unwrap();
+    eventually("the server hangs up", async || socket.write_all(request.as_bytes()).await.is_err())
+        .await;
+}

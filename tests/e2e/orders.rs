@@ -50,7 +50,7 @@ async fn a_repeat_has_todays_prices_and_flags_changes_and_duplicates() {
         json!([preview["stores"][0]["total"], preview["duplicateOf"]]),
         json!([42.0, ["ORD-001"]])
     );
-    assert_has(&preview["notices"], "from 19.00 USD to 21.00 USD");
+    assert_has(&preview["notices"], "from $19.00 to $21.00");
     client.call(CREATE, json!({ "confirmed": true, "quoteId": preview["quoteId"] })).await;
     assert_eq!(client.preview_of("a1").await["duplicateOf"], json!([]), "one is not two");
 

@@ -120,3 +120,42 @@ async fn sigterm_lets_a_checkout_finish() {
     assert_eq!(tokio::join!(client.confirm(&preview), stop).0["status"], "placed");
     assert!(server.process.wait().await.unwrap().success());
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_replica_that_freezes_in_a_transaction_stops_neither_search_nor_sales() {
+    let postgres = Postgres::start();
+    let catalog = "id,title,price,stock\nmug,Mug,10,1000000\n";
+    let sites = [(); 2].map(|()| Site::feed(catalog).with("SHOPWRIGHT_DATABASE", &postgres.url()));
+    let (running, frozen) = tokio::join!(sites[0].http(), sites[1].http());
+    let url = frozen.url.clone();
+    let ordering = tokio::spawn(async move {
+        loop {
+            let arguments = details_with(json!({ "items": [{ "productId": "mug" }] }));
+            let preview = reply_to(request(&url, "order_create", arguments)).await;
+            let yes = json!({ "confirmed": true, "quoteId": preview["quoteId"], "sessionToken": preview["sessionToken"] });
+            reply_to(request(&url, "order_create", yes)).await;
+        }
+    });
+    let client = running.client().await;
+    let preview = client.preview_of("mug").await;
+    let process = Pid::from_raw(frozen.process.id().unwrap() as i32).unwrap();
+    eventually("it is frozen with the lock", async || {
+        kill_process(process, Signal::STOP).unwrap();
+        let holds_lock = !postgres.execute("SELECT 1 FROM tenants FOR NO KEY UPDATE NOWAIT");
+        if !holds_lock {
+            kill_process(process, Signal::CONT).unwrap();
+        }
+        holds_lock
+    })
+    .await;
+
+    assert_eq!(ids(&client.search("mug").await), ["mug"]);
+    let yes = json!({ "confirmed": true, "quoteId": preview["quoteId"] });
+    eventually("the other sells", async || {
+        client.try_call("catalog_checkout_submit", yes.clone()).await.is_ok()
+    })
+    .await;
+    assert_eq!(client.last_order().await["total"], 10.0);
+    ordering.abort();
+}

@@ -154,3 +154,14 @@ async fn only_a_trusted_back_end_names_the_shopper() {
         );
     }
 }
+
+#[tokio::test]
+async fn each_path_of_a_tenant_has_metadata_that_names_it() {
+    let site = Issuer::start().await.site();
+    let server = site.http().await;
+    for path in ["/mcp", "/t/default/mcp"] {
+        let url = server.at(&format!("/.well-known/oauth-protected-resource{path}"));
+        let metadata: Value = reqwest::get(url).await.unwrap().json().await.unwrap();
+        assert_eq!(metadata["resource"], format!("https://ai.shop.example{path}"));
+    }
+}

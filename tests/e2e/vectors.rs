@@ -84,7 +84,8 @@ async fn a_damaged_vector_table_is_made_again_from_the_database() {
     let mut files = within(site.path("data/index")).flat_map(within).flat_map(within);
     let table = files
         .find(|file| file.file_name().unwrap().to_string_lossy().starts_with("vectors-"))
-        .unwrap();
+        .unwrap()
+        .join("values.bin");
     let (whole, embedded) = (std::fs::read(&table).unwrap(), texts_embedded(&endpoint).await.len());
     std::fs::write(&table, &whole[..whole.len() / 2]).unwrap();
 

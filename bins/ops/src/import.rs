@@ -20,7 +20,11 @@ pub(crate) async fn run(tenant: Tenant, path: &Path) -> anyhow::Result<ExitCode>
         importer.import(file).await?;
     problems.iter().try_for_each(|problem| writeln!(stderr(), "skipped {problem}"))?;
     if !unknown_keys.is_empty() {
-        writeln!(stderr(), "ignored the unknown keys {unknown_keys:?}")?;
+        writeln!(
+            stderr(),
+            "ignored the unknown keys: {}",
+            Vec::from_iter(unknown_keys).join(", ")
+        )?;
     }
     writeln!(
         stdout(),

@@ -53,13 +53,20 @@ async fn examine(configured: &ConfiguredStore, config: &Config) -> Result<Vec<St
         (Some(_), None) => facts.push("orders go to the webhook, which takes connections".into()),
         (Some(_), Some(_)) => {}
     }
-    let public_cap = config.access.public_url.as_ref().map(|_| GuestLimits::ORDERS_PER_HOUR);
-    facts.push(match (store.guest_orders, config.guest_orders_per_hour.or(public_cap)) {
-        (false, _) => "guests may not order; set `guest_orders = true` to let them".into(),
-        (true, Some(cap)) => format!("guests may order, up to {cap} orders an hour"),
-        (true, None) => "guests may order".into(),
+    facts.push(if store.guest_orders {
+        guest_limits(config)
+    } else {
+        "guests may not order; set `guest_orders = true` to let them".into()
     });
     Ok(facts)
+}
+
+fn guest_limits(config: &Config) -> String {
+    let orders = config.guest_orders_per_hour.unwrap_or(GuestLimits::ORDERS_PER_HOUR);
+    let percent = config.guest_stock_percent.unwrap_or(GuestLimits::STOCK_PERCENT);
+    format!(
+        "guests may order; from other machines, up to {orders} orders an hour, and each may hold {percent}% of the stock unpaid"
+    )
 }
 
 async fn read_catalog(configured: &ConfiguredStore) -> Result<Vec<String>, SyncError> {

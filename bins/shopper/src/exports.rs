@@ -15,7 +15,8 @@ pub(crate) async fn run(
     let placement = tenant.exporter.decide(order, decision, &shopwright_command::person()).await?;
     let outcome = match decision {
         Decision::Counted => read_counts(tenant, order, &placement.order.purchase.store).await?,
-        _ => describe(placement),
+        Decision::Done => Ok("marked as exported: the store has it".into()),
+        Decision::Retry | Decision::Cancel => describe(placement),
     };
     let (Ok(text) | Err(text)) = &outcome;
     writeln!(std::io::stdout(), "{order} is {text}")?;

@@ -19,7 +19,9 @@ pub(crate) async fn http(
     listen: Listen,
     config: &Config,
 ) -> anyhow::Result<ExitCode> {
-    tenants.iter().for_each(start_background_work);
+    for tenant in &tenants {
+        start_background_work(tenant);
+    }
     let access = &config.access;
     let anonymous = if access.require_token {
         Anonymous::Refused

@@ -70,16 +70,16 @@ async fn catalog(
 fn held_stock(held: &[HeldStock], now: Timestamp) -> Vec<String> {
     let Some(oldest) = held.first() else { return Vec::new() };
     let units: i64 = held.iter().map(|it| it.units).sum();
-    let mut lines = vec![format!(
-        "held stock: {units} units in {} orders, until the store's count shows them",
-        held.len()
-    )];
+    let mut lines = vec![format!("units held until the store's count shows them: {units}")];
     for HeldStock { order, units, since } in held.iter().take(ORDERS_SHOWN as usize) {
         lines.push(format!("  {order} has held {units} for {}", age(*since, now)));
     }
+    let order = oldest.order;
     lines.push(format!(
-        "  if the count includes one already, say so with `exports counted {}`",
-        oldest.order
+        "  once the store has an order, say so with `exports done {order}` or `import`"
+    ));
+    lines.push(format!(
+        "  if its count includes one already, say so with `exports counted {order}`"
     ));
     lines
 }

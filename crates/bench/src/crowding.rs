@@ -93,7 +93,8 @@ async fn beside_a_heavy_guest(database: &str, store: &Generated) -> anyhow::Resu
         answers.into_iter().filter(|is_answered| *is_answered).count()
     };
     let bystander = async {
-        let (mut searches, mut additions) = (Vec::new(), Vec::new());
+        let mut searches = Vec::new();
+        let mut additions = Vec::new();
         while !is_done.get() {
             let run = searches.len();
             let search = ("catalog_search_products", json!({ "query": title(run) }));

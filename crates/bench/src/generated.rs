@@ -86,12 +86,13 @@ impl Generated {
 
     /// In Google Merchant's format.
     fn write_feed(&self, raised_one_in: usize) -> anyhow::Result<()> {
-        let (products, rise) = (self.products, self.price_rise.load(Ordering::Relaxed));
+        let products = self.products;
+        let rise = self.price_rise.load(Ordering::Relaxed);
         let mut feed = BufWriter::new(File::create(self.folder.path().join("feed.xml"))?);
         writeln!(feed, r#"<rss xmlns:g="http://base.google.com/ns/1.0"><channel>"#)?;
         for n in 0..products {
-            let (title, price) =
-                (title(n), 5 + n % 300 + if n % raised_one_in == 0 { rise } else { 0 });
+            let title = title(n);
+            let price = 5 + n % 300 + if n % raised_one_in == 0 { rise } else { 0 };
             writeln!(
                 feed,
                 "<item><g:id>p{n}</g:id><title>{title} M{n}</title><g:price>{price}.99 USD</g:price><g:brand>Maker{}</g:brand>\
@@ -141,15 +142,11 @@ impl Generated {
 
     /// Imports `count` orders from the past year, and returns how many seconds that took.
     pub(crate) fn import_orders(&self, count: usize) -> anyhow::Result<f64> {
-        let (mut file, now) = (
-            BufWriter::new(File::create(self.folder.path().join("orders.jsonl"))?),
-            Timestamp::now(),
-        );
+        let mut file = BufWriter::new(File::create(self.folder.path().join("orders.jsonl"))?);
+        let now = Timestamp::now();
         for n in 0..count {
-            let (customer, age) = (
-                n % (count / ORDERS_PER_CUSTOMER),
-                SignedDuration::from_secs((365 * 86_400 * (count - n) / count) as i64),
-            );
+            let customer = n % (count / ORDERS_PER_CUSTOMER);
+            let age = SignedDuration::from_secs((365 * 86_400 * (count - n) / count) as i64);
             let item = |n: usize| json!({ "sku": format!("p{}", n % 1_000), "name": title(n % 1_000), "qty": 1, "price": 20 });
             let order = json!({
                 "id": n + 1, "customer": format!("Customer Number{customer}"), "email": format!("c{customer}@example.com"),

@@ -20,7 +20,8 @@ pub(crate) struct Options {
 
 pub(crate) async fn run(options: Options) -> anyhow::Result<()> {
     let store = Generated::new(2_000)?;
-    let (server, started) = (Mcp::start(store.program("shopper")?).await?, Instant::now());
+    let server = Mcp::start(store.program("shopper")?).await?;
+    let started = Instant::now();
     server.first_answer("mug").await?;
     println!("| Guests | Seconds | Memory, MB |\n|---|---|---|");
     for guest in 1..=options.guests {

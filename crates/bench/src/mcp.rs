@@ -72,7 +72,8 @@ struct Text {
 
 impl Mcp {
     pub(crate) async fn start(mut command: Command) -> anyhow::Result<Self> {
-        let (address, client) = (free_address()?, reqwest::Client::builder().no_proxy().build()?);
+        let address = free_address()?;
+        let client = reqwest::Client::builder().no_proxy().build()?;
         let mut process = Process::start(command.args(["--http", &address]))?;
         process.listening(&address).await?;
         let channel = Channel::Http { client, url: format!("http://{address}/mcp") };

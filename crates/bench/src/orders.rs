@@ -26,18 +26,21 @@ pub(crate) async fn run(options: Options) -> anyhow::Result<()> {
     println!("|---|---|---|---|---|---|---|---|---|");
     for count in options.orders {
         let store = Generated::new(1)?;
-        let (import, staff) = (store.import_orders(count)?, store.staff().await?);
+        let import = store.import_orders(count)?;
+        let staff = store.staff().await?;
         let by_id = |run| json!({ "orderId": (1 + scattered(run, count)).to_string() });
         let by_status = |run: usize| json!({ "status": STATUSES[run % 5] });
         let by_email = |run| json!({ "email": format!("c{}@example.com", scattered(run, count / ORDERS_PER_CUSTOMER)) });
         let questions: [(_, &dyn Fn(usize) -> Value); 3] =
             [("get_order", &by_id), ("search_orders", &by_status), ("search_orders", &by_email)];
-        let (mut rates, mut alone) = (String::new(), None);
+        let mut rates = String::new();
+        let mut alone = None;
         for (tool, arguments) in questions {
             let before = staff.process.cpu_seconds()?;
             let latencies =
                 timed(CALLS, async |run| staff.call(tool, arguments(run)).await).await?;
-            let (between, staff) = (staff.process.cpu_seconds()?, &staff);
+            let between = staff.process.cpu_seconds()?;
+            let staff = &staff;
             let client = |n| {
                 timed(CALLS / CLIENTS, async move |run| {
                     staff.call(tool, arguments(CALLS + run * CLIENTS + n)).await
@@ -49,7 +52,8 @@ pub(crate) async fn run(options: Options) -> anyhow::Result<()> {
             rates += &format!("{one:.0} / {many:.0} | ");
             alone.get_or_insert(percentile(&latencies, 99));
         }
-        let (memory, is_done) = (staff.process.resident_mb()?, Cell::new(false));
+        let memory = staff.process.resident_mb()?;
+        let is_done = Cell::new(false);
         let reporting = async {
             let took = timed(1, async |_| {
                 staff.call("daily_sales_summary", json!({ "period": "all_time" })).await

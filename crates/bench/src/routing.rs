@@ -42,7 +42,9 @@ fn cases() -> anyhow::Result<Vec<Case>> {
 }
 
 pub(crate) async fn run(options: Options) -> anyhow::Result<()> {
-    let (folder, client, cases) = (tempfile::tempdir()?, reqwest::Client::new(), cases()?);
+    let folder = tempfile::tempdir()?;
+    let client = reqwest::Client::new();
+    let cases = cases()?;
     println!(
         "| Server | Language | Requests | Right tool | And right arguments |\n|---|---|---|---|---|"
     );

@@ -68,7 +68,8 @@ impl Embedder for Generator {
 }
 
 async fn generate_vectors(store: &Generated) -> anyhow::Result<()> {
-    let (model, titles) = (library::local_model().await?, Vec::from_iter((0..TITLES).map(title)));
+    let model = library::local_model().await?;
+    let titles = Vec::from_iter((0..TITLES).map(title));
     let vectors = model.embed_all(titles.clone()).await?;
     let generator = Generator { model, titles: titles.into_iter().zip(vectors).collect() };
     let shop = library::open(&store.flags(), Some(Arc::new(generator))).await?;
@@ -85,7 +86,8 @@ pub(crate) async fn run(options: Options) -> anyhow::Result<()> {
         let store = Generated::new(products)?;
         finish(store.program("shopper")?, &["sync"])?;
         library::on_own_runtime(async || generate_vectors(&store).await)?;
-        let (mut command, started) = (store.program("shopper")?, Instant::now());
+        let mut command = store.program("shopper")?;
+        let started = Instant::now();
         command.env("SHOPWRIGHT_SEARCH__EMBEDDINGS", "local");
         let server = Mcp::start(command).await?;
         let token = server.first_answer("oak table").await?["sessionToken"].clone();
@@ -93,8 +95,8 @@ pub(crate) async fn run(options: Options) -> anyhow::Result<()> {
         server.process.wait_until_idle().await?;
 
         let words = |run| title(scattered(run, TITLES));
-        let (brand, paraphrase) =
-            (|run| format!("Maker{}", run % BRANDS), |run| PARAPHRASES[run % 5]);
+        let brand = |run| format!("Maker{}", run % BRANDS);
+        let paraphrase = |run| PARAPHRASES[run % 5];
         let kinds: [&dyn Fn(usize) -> Value; 5] = [
             &|run| json!({ "query": words(run) }),
             &|run| json!({ "query": words(run), "brand": brand(run) }),

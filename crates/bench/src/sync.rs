@@ -21,7 +21,8 @@ pub(crate) async fn run(options: Options) -> anyhow::Result<()> {
     );
     println!("|---|---|---|---|---|");
     for products in options.products {
-        let (store, sync) = (Generated::new(products)?, ["sync"]);
+        let store = Generated::new(products)?;
+        let sync = ["sync"];
         let started = Instant::now();
         Mcp::start(store.program("shopper")?).await?.first_answer("oak table").await?;
         let searchable = started.elapsed().as_secs_f64();

@@ -24,12 +24,12 @@ pub enum CatalogEntry {
 }
 
 impl CatalogEntry {
-    /// Cleans `product`, or reports it as a problem at `place`.
-    pub fn checked(product: Product, place: impl FnOnce() -> String) -> Self {
+    /// Cleans `product`, or reports it as a problem at `location`.
+    pub fn checked(product: Product, location: impl FnOnce() -> String) -> Self {
         let source_id = Some(product.source_id.clone());
         match product.cleaned() {
             Ok(product) => Self::Product(Box::new(product)),
-            Err(cause) => Self::Problem(RowProblem { place: place(), source_id, cause }),
+            Err(cause) => Self::Problem(RowProblem { location: location(), source_id, cause }),
         }
     }
 
@@ -46,10 +46,10 @@ impl CatalogEntry {
 
 /// A catalog row that could not be read.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{place}: {cause}")]
+#[error("{location}: {cause}")]
 pub struct RowProblem {
     /// Where it is, such as `line 12`.
-    pub place: String,
+    pub location: String,
     /// The product that it belongs to, if that much could be read.
     pub source_id: Option<String>,
     /// What is wrong with it.
@@ -62,7 +62,7 @@ pub struct Amendment {
     /// The store's own id for the product.
     pub source_id: String,
     /// Where it is said, for a problem to name.
-    pub place: String,
+    pub location: String,
     /// Replaces all of the product but its variants.
     pub description: Option<Product>,
     /// The variants that it mentions.
@@ -118,7 +118,7 @@ impl Amendment {
         }
         let price = product.variants.iter().find_map(|variant| variant.price);
         product.currency = price.map_or(product.currency, Money::currency);
-        Some(CatalogEntry::checked(product, || self.place))
+        Some(CatalogEntry::checked(product, || self.location))
     }
 }
 

@@ -25,7 +25,8 @@ impl OrderQuery {
     /// Whether `order` is one of them. Platforms ignore filters that they do not know, so every
     /// order that one returns is held to this.
     pub fn matches(&self, order: &OrderRecord) -> bool {
-        let (customer, tracking) = (&order.customer, order.shipment.tracking.as_deref());
+        let customer = &order.customer;
+        let tracking = order.shipment.tracking.as_deref();
         let name =
             || customer.name.as_ref().map(|name| text::folded(name.reveal())).unwrap_or_default();
         let has_parcel = |wanted: &String| {

@@ -110,14 +110,16 @@ impl QuoteTerms {
         let added = newer.lines().filter(|line| self.line(line.variant).is_none());
         let mut changes = Vec::new();
         for line in self.lines().chain(added) {
-            let (old, new) = (self.line(line.variant), newer.line(line.variant));
+            let old = self.line(line.variant);
+            let new = newer.line(line.variant);
             let before = old.map_or(0, |line| line.quantity);
             let after = new.map_or(0, |line| line.quantity);
             if before != after {
                 changes.push(QuoteChange::Quantity { item: line.label(), before, after });
             }
             if let Some(new) = new.filter(|new| new.price != line.price) {
-                let (before, after) = (line.price, new.price);
+                let before = line.price;
+                let after = new.price;
                 changes.push(QuoteChange::Price { item: line.label(), before, after });
             }
         }

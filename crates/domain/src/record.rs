@@ -296,7 +296,8 @@ impl From<&QuoteLine> for SoldItem {
 
 impl From<&Order> for OrderRecord {
     fn from(order: &Order) -> Self {
-        let (recipient, purchase) = (&order.recipient, &order.purchase);
+        let recipient = &order.recipient;
+        let purchase = &order.purchase;
         let items = purchase.lines.iter().map(SoldItem::from);
         Self {
             number: Some(order.number),

@@ -93,7 +93,10 @@ impl ReservationQueue {
         for (row, reservation) in self.0.iter_mut().enumerate() {
             if reservation.since <= read_at {
                 let fall = reservation.last_count.saturating_sub(count);
-                reservation.unexplained_fall = reservation.unexplained_fall.saturating_add(fall);
+                // A fall that has been undone, as by a cancellation, cannot be this order.
+                let rise = count.saturating_sub(reservation.last_count);
+                reservation.unexplained_fall =
+                    reservation.unexplained_fall.saturating_add(fall).saturating_sub(rise);
             }
             let has_changed = reservation.last_count != count;
             let is_shipped_and_changed =

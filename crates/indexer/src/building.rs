@@ -56,7 +56,8 @@ impl SearchCopy {
             IndexBuilder::in_folder(&target)
         });
         let index = self.fill(starting.await??).await?;
-        let (folder, kept) = (folder.clone(), path.clone());
+        let folder = folder.clone();
+        let kept = path.clone();
         blocking(move || folder.remove_all_but(&kept)).await?;
         self.with_stored_vectors(Contents::new(index, change, Some(path), None)).await
     }

@@ -39,7 +39,8 @@ impl SearchCopy {
         let mut text_changes = 0;
         for batch in ids.chunks(PRODUCTS_PER_BATCH) {
             let on_sale = self.storage.connect().await?.encoded_products(batch).await?;
-            let (batch, stores) = (batch.to_vec(), self.stores.clone());
+            let batch = batch.to_vec();
+            let stores = self.stores.clone();
             let more =
                 contents.read(move |it| compare(&it.index, &stores, batch, on_sale)).await??;
             text_changes += more.iter().filter(|change| change.is_to_text()).count();

@@ -65,7 +65,8 @@ impl Desk {
             store.candidates(typed, own)
         });
         let answers = join_all(Vec::from_iter(asking)).await;
-        let (mut found, mut gaps) = (Vec::new(), Vec::new());
+        let mut found = Vec::new();
+        let mut gaps = Vec::new();
         for (store, (mut orders, error)) in stores.iter().zip(answers) {
             let best = orders.iter().filter_map(|order| fit(&order.record, typed)).min();
             orders.retain(|order| fit(&order.record, typed) == best);

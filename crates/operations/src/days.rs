@@ -132,7 +132,8 @@ impl Days {
                 (Some(Edge::Day(first)), Some(Edge::Day(last)))
             }
         };
-        let (from, before) = (first.map(|edge| edge.start(zone)), last.map(|edge| edge.end(zone)));
+        let from = first.map(|edge| edge.start(zone));
+        let before = last.map(|edge| edge.end(zone));
         if from.zip(before).is_some_and(|(from, before)| from >= before) {
             return Err(Code::InvalidArguments.because("dateFrom is after dateTo. Swap them."));
         }

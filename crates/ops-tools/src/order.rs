@@ -98,10 +98,12 @@ struct Eligibility {
 pub(crate) async fn get(question: Question, arguments: OneOrder) -> Outcome<OrderBody> {
     let Answer { value: case, gaps } =
         question.desk.order(&arguments.order_id, question.store()).await?;
-    let (events, holdup, payment_status) = (case.events(), case.holdup(), case.payment_status());
+    let events = case.events();
+    let holdup = case.holdup();
+    let payment_status = case.payment_status();
     let Case { order, export, age_days, refunded, refund_obstacles, .. } = case;
-    let (summary, notices) =
-        (OrderSummary::new(&order, &question), [gaps, unknowns(&order)].concat());
+    let summary = OrderSummary::new(&order, &question);
+    let notices = [gaps, unknowns(&order)].concat();
     let items = order.items.into_iter();
     Ok(OrderBody {
         summary,
@@ -173,7 +175,8 @@ pub(crate) struct ShipmentBody {
 pub(crate) async fn track(question: Question, arguments: OneOrder) -> Outcome<ShipmentBody> {
     let Answer { value: Case { order, .. }, mut gaps } =
         question.desk.order(&arguments.order_id, question.store()).await?;
-    let (about, shipment) = (About::from(&order), order.shipment);
+    let about = About::from(&order);
+    let shipment = order.shipment;
     if shipment.tracking.is_none() {
         let why = if order.status.is_unshipped() {
             "the order has not shipped"

@@ -141,7 +141,8 @@ impl From<shopwright_operations::Totals> for Totals {
 
 impl From<Bought> for Good {
     fn from(Bought { store, sku, name, quantity, revenue, last_at }: Bought) -> Self {
-        let (currency, revenue) = (revenue.currency().code(), revenue.to_f64());
+        let currency = revenue.currency().code();
+        let revenue = revenue.to_f64();
         Self {
             store: store.to_string(),
             sku,
@@ -191,7 +192,8 @@ pub(crate) async fn history(
     question: Question,
     arguments: HistoryArguments,
 ) -> Outcome<HistoryBody> {
-    let (days, address) = (arguments.dates.days()?.unwrap_or(Days::ALL), email(&arguments.email)?);
+    let days = arguments.dates.days()?.unwrap_or(Days::ALL);
+    let address = email(&arguments.email)?;
     let answer = question.desk.sales(days, Some(address), question.store()).await?;
     let (sums, Answer { value: sales, gaps: notices }) = (Sums::of(&answer)?, answer);
     let if_none = if days == Days::ALL {

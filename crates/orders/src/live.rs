@@ -35,7 +35,8 @@ impl<'a> LiveReading<'a> {
     /// Stores the products as they are now, and ends the reservations that their counts include.
     /// It takes no lock if there is nothing to do.
     pub async fn finish(self, current: &[Product]) -> Result<(), StorageError> {
-        let (mut read, mut changed) = (Vec::new(), Vec::new());
+        let mut read = Vec::new();
+        let mut changed = Vec::new();
         for product in current {
             let Some(stored) = self.stored.get(&product.id()) else { continue };
             read.push(product.id());

@@ -81,7 +81,8 @@ impl Profile {
         if let Some(known) =
             self.preferences.iter_mut().find(|old| old.key == key && old.value == value)
         {
-            (known.uses, known.updated_at) = (known.uses.saturating_add(1), now);
+            known.uses = known.uses.saturating_add(1);
+            known.updated_at = now;
             if known.source != Source::Explicit {
                 known.source = Source::Purchase;
             }
@@ -92,7 +93,7 @@ impl Profile {
             .iter()
             .enumerate()
             .filter(|(_, old)| old.key == key && old.source == Source::Purchase);
-        let weakest = learned.clone().min_by_key(|(_, old)| old.rank(now)).map(|(place, _)| place);
+        let weakest = learned.clone().min_by_key(|(_, old)| old.rank(now)).map(|(row, _)| row);
         if let Some(weakest) = weakest.filter(|_| learned.count() >= MAX_LEARNED_PER_KEY) {
             self.preferences.remove(weakest);
         }
@@ -114,7 +115,9 @@ impl Profile {
             };
             match source {
                 Source::Purchase => {
-                    (0..uses).for_each(|_| self.learn(key.clone(), value.clone(), updated_at))
+                    for _ in 0..uses {
+                        self.learn(key.clone(), value.clone(), updated_at);
+                    }
                 }
                 _ if self.preferences.iter().any(is_newer) => {}
                 Source::Explicit => drop(self.save(key, value, None, now)),

@@ -71,7 +71,7 @@ keys! {
     DeliveryAddress = "delivery_address",
     /// A method's id or name, or `store=id`.
     DeliveryMethod = "delivery_method",
-    /// Likewise.
+    /// A method's id or name, or `store=id`.
     PaymentMethod = "payment_method",
 }
 

@@ -31,7 +31,8 @@ struct Side {
 impl Measure {
     /// Every measure in `tokens`.
     pub(crate) fn all_in(reading: Reading, tokens: &[Token]) -> Vec<Self> {
-        let (mut measures, mut position) = (Vec::new(), 0);
+        let mut measures = Vec::new();
+        let mut position = 0;
         while position < tokens.len() {
             let sides = sides_at(reading, tokens, position);
             let start = position;

@@ -62,10 +62,12 @@ pub(crate) fn colors_in(
     tokens: &[Token],
     pick: fn(&Role) -> Option<Colors>,
 ) -> Colors {
-    let (mut colors, mut position) = (0, 0);
+    let mut colors = 0;
+    let mut position = 0;
     while position < tokens.len() {
         let (color, length) = reading.role(&tokens[position..], pick).unwrap_or((0, 1));
-        (colors, position) = (colors | color, position + length);
+        colors |= color;
+        position += length;
     }
     colors
 }
@@ -106,7 +108,9 @@ impl Size {
 
     /// The sizes that an option's value stands for: one, or several as in `S/M` and `EU 42, US 9`.
     pub(crate) fn all_in(reading: Reading, value: &str) -> Vec<Self> {
-        let (tokens, mut sizes, mut position) = (tokenize(value), Vec::new(), 0);
+        let tokens = tokenize(value);
+        let mut sizes = Vec::new();
+        let mut position = 0;
         while position < tokens.len() {
             let starts_a_part = tokens[position].gap >= token::Gap::And;
             match Self::read(reading, &tokens[position..]).filter(|_| starts_a_part) {

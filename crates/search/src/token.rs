@@ -46,7 +46,8 @@ pub(crate) enum Gap {
 
 pub(crate) fn tokenize(text: &str) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::new();
-    let (mut start, mut gap) = (0, Gap::Break);
+    let mut start = 0;
+    let mut gap = Gap::Break;
     while let Some(first) = text[start..].chars().next() {
         let rest = &text[start..];
         let after_number = tokens.last().is_some_and(|last| last.kind == Kind::Number);

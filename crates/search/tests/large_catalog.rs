@@ -39,9 +39,9 @@ fn a_common_word_still_counts_and_still_finds() {
 fn a_rare_kind_answers_only_a_query_that_is_close_to_it_in_meaning() {
     let index = workshop();
     let mut vectors = Vectors::new(index.text_count());
-    for (place, text) in index.texts().enumerate() {
+    for (number, text) in index.texts().enumerate() {
         let is_oil = text.to_lowercase().contains("oil");
-        vectors.set(place, &Vector::from_floats(&[f32::from(is_oil), f32::from(!is_oil), 0.0]));
+        vectors.set(number, &Vector::from_floats(&[f32::from(is_oil), f32::from(!is_oil), 0.0]));
     }
     let search = |query: &str, vector: Option<[f32; 3]>| {
         let vector = vector.map(|values| Vector::from_floats(&values));

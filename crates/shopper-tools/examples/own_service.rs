@@ -15,8 +15,8 @@ use shopwright_shopping::{Personal, ShopError};
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
     let folder = tempfile::tempdir()?;
-    let (shop, user) =
-        (demo_shop::open(folder.path()).await?, ShopperId::from_bytes(rand::random()));
+    let shop = demo_shop::open(folder.path()).await?;
+    let user = ShopperId::from_bytes(rand::random());
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
     let address = listener.local_addr()?;
 

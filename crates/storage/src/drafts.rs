@@ -4,12 +4,13 @@
 use std::time::Duration;
 
 use diesel::prelude::*;
-use diesel_async::RunQueryDsl;
+use diesel_async::{RunQueryDsl, SimpleAsyncConnection};
 use shopwright_domain::{ProductId, StoreId};
 
 use crate::{
     CatalogVersion, ChangedProduct, Connection, Storage, StorageError, Transaction,
-    backend::BATCH_ROWS,
+    backend::{AnyConnection, BATCH_ROWS},
+    pools::{Access, WRITE_PATIENCE},
     schema::{product_versions as versions, stores},
 };
 
@@ -54,6 +55,19 @@ impl Storage {
         })
         .await?;
         pause_after(rows).await;
+        Ok(())
+    }
+
+    /// Call it once a draft has `rows` products. Until PostgreSQL has counted many new rows, it
+    /// looks a few products up by reading them all.
+    pub async fn finish_draft(&self, rows: usize) -> Result<(), StorageError> {
+        if rows < BATCH_ROWS {
+            return Ok(());
+        }
+        let mut connection = self.connection(Access::WriteUnflushed, WRITE_PATIENCE).await?;
+        if let AnyConnection::Postgres(postgres) = connection.parts().1 {
+            postgres.batch_execute("ANALYZE (SKIP_LOCKED) product_versions, product_keys").await?;
+        }
         Ok(())
     }
 

@@ -33,7 +33,7 @@ const POSTGRES_SETUP: &str = "SET lock_timeout = '4s'; SET idle_in_transaction_s
     SET statement_timeout = '60s';";
 /// How long a transaction waits for its turn to write.
 pub(crate) const WRITE_PATIENCE: Duration = Duration::from_secs(10);
-/// Likewise a write that its caller can do without.
+/// How long a write waits that its caller can do without.
 const OPTIONAL_WRITE_PATIENCE: Duration = Duration::from_millis(500);
 const POOL_SIZE: usize = 8;
 

@@ -10,6 +10,8 @@ on_both_databases!(
     the_policy_holds_at_its_bounds,
     two_hundred_calls_make_one_refund,
     a_person_decides_on_the_rest,
+    two_refunds_of_one_amount_are_told_apart_by_their_keys,
+    a_nul_is_no_outage,
 );
 
 async fn a_part_is_refunded_and_a_dry_run_writes_nothing(site: Site) {
@@ -120,6 +122,56 @@ async fn a_person_decides_on_the_rest(site: Site) {
     assert_eq!(staff.refund("1", Some(170.0)).await["status"], "rejected");
     assert_eq!(staff.about("get_refund_status", "1").await["refunded"], 160.0);
     assert_has(&staff.about("get_audit_log", "1").await["entries"][0]["actor"], "user:");
+}
+
+async fn two_refunds_of_one_amount_are_told_apart_by_their_keys(site: Site) {
+    import(&site, [order("1", json!({}))]).await;
+    let staff = site.refunding().stdio().await;
+    let refund = async |key| {
+        let arguments =
+            json!({ "orderId": "1", "reason": "broken", "amount": 10, "idempotencyKey": key });
+        staff.call("refund_order", arguments).await
+    };
+    let first = refund("lid").await;
+    let second = refund("handle").await;
+    site.ops().said(&["escalations", "approve", second["escalationId"].as_str().unwrap()]).await;
+    assert_eq!(refund("lid").await["refundId"], first["refundId"]);
+    assert_eq!(staff.about("get_refund_status", "1").await["refunded"], 20.0);
+}
+
+async fn a_nul_is_no_outage(site: Site) {
+    let staff = site.refunding().stdio().await;
+    for (tool, arguments) in [
+        ("get_order", json!({ "orderId": "1\u{0}2" })),
+        ("search_orders", json!({ "email": "a\u{0}@example.com" })),
+        ("check_inventory", json!({ "query": "mug\u{0}x" })),
+    ] {
+        if let Err(error) = staff.try_call(tool, arguments).await {
+            assert!(
+                error["code"] == "not_found" || error["code"] == "invalid_arguments",
+                "{error}"
+            );
+        }
+    }
+}
+
+#[tokio::test]
+async fn an_id_names_its_store_before_another_stores_name_does() {
+    let store = |id, name| {
+        format!("[[stores]]\nid = '{id}'\nname = '{name}'\nadapter = 'feed'\nsource = 'catalog'\n")
+    };
+    let site = Site::configured(&(store("casa-eu", "Casa") + &store("casa", "Casa Norte")));
+    site.write("catalog", CATALOG);
+    import(&site, [order("1", json!({ "store": "casa" }))]).await;
+    let staff = site.ops().stdio().await;
+    assert_eq!(staff.found(json!({ "store": "casa" })).await, ["1"]);
+    assert_eq!(staff.call("search_orders", json!({ "store": "casa-eu" })).await["total"], 0);
+    let found = site
+        .stdio()
+        .await
+        .call("catalog_search_products", json!({ "query": "mug", "store": "casa" }))
+        .await;
+    assert_eq!(column(&found["products"], "store"), ["casa"]);
 }
 
 #[tokio::test]

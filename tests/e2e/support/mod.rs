@@ -3,7 +3,10 @@ mod proxy;
 mod site;
 mod user;
 
-use std::time::{Duration, Instant};
+use std::{
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
 
 pub use serde_json::{Value, json};
 
@@ -72,6 +75,12 @@ pub fn ids(reply: &Value) -> Vec<Value> {
 pub fn assert_has(text: impl ToString, part: &str) {
     let text = text.to_string();
     assert!(text.contains(part), "{part:?} is not in {text}");
+}
+
+/// Every file under `folder`.
+pub fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
 }
 
 /// Waits for what another task or process is doing.

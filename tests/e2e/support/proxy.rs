@@ -6,7 +6,7 @@ use axum::{
     Router,
     body::to_bytes,
     extract::Request,
-    http::StatusCode,
+    http::{StatusCode, header::RETRY_AFTER},
     response::{IntoResponse, Response},
 };
 use tokio::{net::TcpListener, sync::Notify, task::JoinHandle};
@@ -64,8 +64,11 @@ impl Proxy {
             if !is_down && fault != Some(Fault::RequestLost) {
                 let sent = client.request(head.method, format!("{store}{}", head.uri));
                 let answer = sent.headers(head.headers).body(body).send().await.unwrap();
-                let (status, bytes) = (answer.status(), answer.bytes().await.unwrap());
-                reply = if fault.is_none() { (status, bytes).into_response() } else { reply };
+                let status = answer.status();
+                let wait =
+                    answer.headers().get(RETRY_AFTER).map(|wait| [(RETRY_AFTER, wait.clone())]);
+                let bytes = answer.bytes().await.unwrap();
+                reply = if fault.is_none() { (status, wait, bytes).into_response() } else { reply };
             }
             if fault.is_some() {
                 strike.notify_one();

@@ -132,6 +132,16 @@ impl Site {
         (Client::connect(pipes, User::default()).await, process)
     }
 
+    /// Imports `orders`, and returns what the command printed, whether or not it skipped any.
+    pub async fn report(&self, orders: &[Value]) -> String {
+        self.write(
+            "orders.jsonl",
+            String::from_iter(orders.iter().map(|order| format!("{order}\n"))),
+        );
+        let output = self.ops().run(&["import", "orders.jsonl"]).await;
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    }
+
     /// Replaces the catalog and syncs it from another process. Returns that process's log.
     pub async fn resync(&self, catalog: impl AsRef<[u8]>) -> String {
         self.write("catalog", catalog);

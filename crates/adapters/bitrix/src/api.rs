@@ -76,18 +76,18 @@ impl Api {
     pub(crate) async fn batch(&self, calls: &[Call]) -> Result<Vec<Value>, ApiError> {
         let mut results = Vec::new();
         for calls in calls.chunks(PAGE_SIZE) {
-            let key = |place: usize| format!("c{place}");
-            let commands = calls.iter().enumerate().map(|(place, (method, params))| {
-                (key(place), Value::from(format!("{method}?{}", php_query(params))))
+            let key = |position: usize| format!("c{position}");
+            let commands = calls.iter().enumerate().map(|(position, (method, params))| {
+                (key(position), Value::from(format!("{method}?{}", php_query(params))))
             });
             let params = json!({ "halt": 1, "cmd": Map::from_iter(commands) });
             let mut reply =
                 self.post("batch", &params, calls.iter().all(|it| is_read(it.0))).await?;
-            for (place, (method, _)) in calls.iter().enumerate() {
-                if let Some(error) = reply["result_error"].get(key(place)) {
+            for (position, (method, _)) in calls.iter().enumerate() {
+                if let Some(error) = reply["result_error"].get(key(position)) {
                     return Err(self.refusal(method, error));
                 }
-                let result = reply.get_mut("result").and_then(|all| all.get_mut(key(place)));
+                let result = reply.get_mut("result").and_then(|all| all.get_mut(key(position)));
                 let lost =
                     || ApiError::Failed(SourceError(format!("Bitrix left {method} unanswered")));
                 results.push(result.ok_or_else(lost)?.take());
@@ -99,17 +99,17 @@ impl Api {
     /// Every row of each of `lists`. Their pages are fetched side by side, in batches.
     pub(crate) async fn lists(&self, lists: &[Call]) -> Result<Vec<Vec<Value>>, ApiError> {
         let mut found = vec![Vec::new(); lists.len()];
-        let mut open: Vec<(usize, u64)> = (0..lists.len()).map(|place| (place, 0)).collect();
+        let mut open: Vec<(usize, u64)> = (0..lists.len()).map(|position| (position, 0)).collect();
         while !open.is_empty() {
             let calls =
-                Vec::from_iter(open.iter().map(|(place, last)| after(&lists[*place], *last)));
+                Vec::from_iter(open.iter().map(|(position, last)| after(&lists[*position], *last)));
             let pages = self.batch(&calls).await?;
-            for ((place, last), page) in std::mem::take(&mut open).into_iter().zip(pages) {
+            for ((position, last), page) in std::mem::take(&mut open).into_iter().zip(pages) {
                 let page = rows(page);
-                open.extend(next_after(&page, last)?.map(|last| (place, last)));
-                found[place].extend(page);
-                if found[place].len() > MAX_ROWS {
-                    let method = lists[place].0;
+                open.extend(next_after(&page, last)?.map(|last| (position, last)));
+                found[position].extend(page);
+                if found[position].len() > MAX_ROWS {
+                    let method = lists[position].0;
                     return Err(SourceError(format!(
                         "{method} is over the limit of {MAX_ROWS} rows"
                     ))

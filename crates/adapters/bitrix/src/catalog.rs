@@ -29,9 +29,9 @@ const PRICES_PER_LIST: usize = 40;
 
 /// Where a pass goes on.
 enum Cursor {
-    /// In the catalog at this place, after the product with this id.
+    /// In the catalog at this position, after the product with this id.
     After(usize, u64),
-    /// With these products, each with its catalog's place.
+    /// With these products, each with its catalog's position.
     Among(Vec<(usize, u64)>),
 }
 
@@ -64,7 +64,8 @@ pub(crate) fn timestamp(time: Timestamp) -> String {
 
 impl Bitrix {
     async fn pass(&self) -> Result<Pass, SourceError> {
-        let (layout, mut vocabularies) = (self.layout().await?, Vec::new());
+        let layout = self.layout().await?;
+        let mut vocabularies = Vec::new();
         for catalog in &layout.catalogs {
             vocabularies.push(self.vocabulary(catalog).await?);
         }
@@ -84,34 +85,37 @@ impl Bitrix {
         pass: &Pass,
         cursor: Cursor,
     ) -> Result<(Vec<CatalogEntry>, Option<Cursor>), SourceError> {
-        let list = |place: usize, filter| {
+        let list = |position: usize, filter| {
             listing(
                 PRODUCTS,
-                pass.layout.catalogs[place].iblock,
-                Some(&pass.vocabularies[place]),
+                pass.layout.catalogs[position].iblock,
+                Some(&pass.vocabularies[position]),
                 filter,
             )
         };
-        let (place, products, next, asked) = match cursor {
-            Cursor::After(place, last) => {
-                let page = rows(self.api.call(after(&list(place, json!({})), last)).await?);
-                let further = next_after(&page, last)?.map(|last| Cursor::After(place, last));
-                let another =
-                    (place + 1 < pass.vocabularies.len()).then_some(Cursor::After(place + 1, 0));
-                (place, page, further.or(another), Vec::new())
+        let (position, products, next, asked) = match cursor {
+            Cursor::After(position, last) => {
+                let page = rows(self.api.call(after(&list(position, json!({})), last)).await?);
+                let further = next_after(&page, last)?.map(|last| Cursor::After(position, last));
+                let another = (position + 1 < pass.vocabularies.len())
+                    .then_some(Cursor::After(position + 1, 0));
+                (position, page, further.or(another), Vec::new())
             }
             Cursor::Among(mut left) => {
-                let Some((place, _)) = left.first().copied() else { return Ok((Vec::new(), None)) };
-                let count = left.iter().take(PAGE_SIZE).take_while(|it| it.0 == place).count();
+                let Some((position, _)) = left.first().copied() else {
+                    return Ok((Vec::new(), None));
+                };
+                let count = left.iter().take(PAGE_SIZE).take_while(|it| it.0 == position).count();
                 let ids: Vec<u64> = left.drain(..count).map(|(_, id)| id).collect();
-                let mut page = self.api.list(list(place, json!({ "id": ids }))).await?;
+                let mut page = self.api.list(list(position, json!({ "id": ids }))).await?;
                 page.retain(|row| row["id"].id().is_some_and(|id| ids.contains(&id)));
-                (place, page, Some(Cursor::Among(left)), ids)
+                (position, page, Some(Cursor::Among(left)), ids)
             }
         };
-        let words = &pass.vocabularies[place];
-        let shelf =
-            self.shelf(&pass.layout, &pass.layout.catalogs[place], Some(words), products).await?;
+        let words = &pass.vocabularies[position];
+        let shelf = self
+            .shelf(&pass.layout, &pass.layout.catalogs[position], Some(words), products)
+            .await?;
         let is_gone = |id: &u64| !shelf.products.iter().any(|row| row["id"].id() == Some(*id));
         let gone =
             asked.into_iter().filter(is_gone).map(|id| CatalogEntry::Withdrawn(id.to_string()));
@@ -194,8 +198,9 @@ impl Bitrix {
         layout: &Layout,
         since: Timestamp,
     ) -> Result<Cursor, SourceError> {
-        let (mut changed, filter) = (BTreeSet::new(), json!({ ">timestampX": timestamp(since) }));
-        for (place, catalog) in layout.catalogs.iter().enumerate() {
+        let mut changed = BTreeSet::new();
+        let filter = json!({ ">timestampX": timestamp(since) });
+        for (position, catalog) in layout.catalogs.iter().enumerate() {
             let offers =
                 catalog.offers.map(|(iblock, _)| listing(OFFERS, iblock, None, filter.clone()));
             let products = listing(PRODUCTS, catalog.iblock, None, filter.clone());
@@ -203,7 +208,7 @@ impl Bitrix {
                 self.api.lists(&Vec::from_iter([products].into_iter().chain(offers))).await?;
             let parents = lists[1..].iter().flatten().map(|offer| &offer["parentId"]["value"]);
             let ids = lists[0].iter().map(|product| &product["id"]).chain(parents);
-            changed.extend(ids.filter_map(|id| Some((place, id.id()?))));
+            changed.extend(ids.filter_map(|id| Some((position, id.id()?))));
         }
         Ok(Cursor::Among(changed.into_iter().collect()))
     }
@@ -229,7 +234,8 @@ impl CatalogChanges for Bitrix {
 #[async_trait]
 impl LiveOffers for Bitrix {
     async fn current(&self, stored: &[Product]) -> Result<Vec<Product>, SourceError> {
-        let (layout, mut current) = (self.layout().await?, Vec::new());
+        let layout = self.layout().await?;
+        let mut current = Vec::new();
         let ids: Vec<u64> =
             stored.iter().filter_map(|product| product.source_id.parse().ok()).collect();
         for catalog in layout.catalogs.iter().filter(|_| !ids.is_empty()) {

@@ -83,7 +83,8 @@ impl Bitrix {
     /// be ignored, so the rows themselves are compared, back to before the order was placed.
     async fn find(&self, export: &Export<'_>) -> Result<Option<u64>, ExportError> {
         let since = export.order.placed_at.saturating_sub(CLOCK_SKEW).unwrap_or(Timestamp::MIN);
-        let (mut found, mut before) = (Vec::new(), None);
+        let mut found = Vec::new();
+        let mut before = None;
         loop {
             let (page, oldest) = self.headers(json!({ "=xmlId": export.key }), before).await?;
             found.extend(
@@ -113,7 +114,8 @@ impl Bitrix {
         details: &[(u64, Detail)],
     ) -> Result<u64, ExportError> {
         export.ensure_settled("order")?;
-        let (order, purchase) = (export.order, &export.order.purchase);
+        let order = export.order;
+        let purchase = &export.order.purchase;
         let mut comments = format!(
             "Shopwright {}. Delivery: {}. Payment: {}.{}",
             order.number,
@@ -154,8 +156,9 @@ fn properties(id: u64, details: &[(u64, Detail)], order: &Order) -> Call {
 impl Plan<'_> {
     /// The first part that `order` lacks, and the calls that add it.
     fn next_step(&self, order: &Value) -> Option<(&'static str, Vec<Call>)> {
-        let (purchase, id, basket) =
-            (&self.export.order.purchase, &order["id"], order["basketItems"].items());
+        let purchase = &self.export.order.purchase;
+        let id = &order["id"];
+        let basket = order["basketItems"].items();
         let add = |method, part: &str, mut fields: Value| {
             fields["xmlId"] = json!(format!("{}-{part}", self.export.key));
             (method, json!({ "fields": fields }))
@@ -206,8 +209,9 @@ impl Plan<'_> {
     }
 
     fn verify(&self, order: &Value) -> Result<Option<StoreOrder>, ExportError> {
-        let (purchase, basket, made) =
-            (&self.export.order.purchase, order["basketItems"].items(), in_store(order));
+        let purchase = &self.export.order.purchase;
+        let basket = order["basketItems"].items();
+        let made = in_store(order);
         let is_there = |line: &QuoteLine| {
             basket.iter().any(|it| {
                 it["productId"].is(&line.variant_source_id)

@@ -61,7 +61,8 @@ impl Bitrix {
         let mut catalogs: Vec<Catalog> = Vec::new();
         for row in rows {
             // The products' own infoblock need not be a catalog: its offers may be the only one.
-            let (own, parent) = (row["iblockId"].id(), row["productIblockId"].id());
+            let own = row["iblockId"].id();
+            let parent = row["productIblockId"].id();
             let Some(iblock) = parent.or(own) else { continue };
             let offers = parent.and(own).zip(row["skuPropertyId"].id());
             match catalogs.iter_mut().find(|catalog| catalog.iblock == iblock) {
@@ -118,7 +119,8 @@ impl Bitrix {
         let section = |row: &Value| {
             Some((row["id"].id()?, (row["name"].owned()?, row["iblockSectionId"].id())))
         };
-        let (mut properties, mut enum_lists) = (Vec::new(), Vec::<Call>::new());
+        let mut properties = Vec::new();
+        let mut enum_lists = Vec::<Call>::new();
         for (rows, iblock) in lists[1..].iter().zip(iblocks) {
             for row in rows.iter().filter(|row| row["iblockId"].id() == Some(iblock)) {
                 let Some(property) = Property::of(row, iblock) else { continue };
@@ -141,8 +143,8 @@ impl Bitrix {
 impl Property {
     /// `None` for one that holds nothing that a shopper should or could read.
     fn of(row: &Value, iblock: u64) -> Option<Self> {
-        let (name, code) =
-            (row["name"].owned()?, row["code"].owned().unwrap_or_default().to_lowercase());
+        let name = row["name"].owned()?;
+        let code = row["code"].owned().unwrap_or_default().to_lowercase();
         let is = |names: &[&str]| names.contains(&&*code) || names.contains(&&*name.to_lowercase());
         let words = format!("{code} {}", name.to_lowercase());
         let role = match &*row["propertyType"].text()? {

@@ -37,7 +37,9 @@ impl Bitrix {
         mut filter: Value,
         before: Option<u64>,
     ) -> Result<(Vec<Value>, Option<u64>), SourceError> {
-        before.into_iter().for_each(|before| filter["<id"] = json!(before));
+        if let Some(before) = before {
+            filter["<id"] = json!(before);
+        }
         let select = ["id", "accountNumber", "xmlId", "dateInsert"];
         let params =
             json!({ "select": select, "filter": filter, "order": { "id": "desc" }, "start": -1 });
@@ -54,7 +56,8 @@ impl Bitrix {
 
     async fn records(&self, ids: &[u64]) -> Result<Vec<OrderRecord>, SourceError> {
         let calls = Vec::from_iter(ids.iter().map(|id| ("sale.order.get", json!({ "id": id }))));
-        let (orders, details) = (self.api.batch(&calls).await?, self.details(None).await?);
+        let orders = self.api.batch(&calls).await?;
+        let details = self.details(None).await?;
         orders.iter().map(|reply| self.record(&reply["order"], &details)).collect()
     }
 
@@ -102,11 +105,12 @@ impl Bitrix {
             Cursor::Start => None,
         };
         let mut filter = json!({});
-        query.from.into_iter().for_each(|from| filter[">=dateInsert"] = json!(timestamp(from)));
-        query
-            .before
-            .into_iter()
-            .for_each(|before| filter["<=dateInsert"] = json!(timestamp(before)));
+        if let Some(from) = query.from {
+            filter[">=dateInsert"] = json!(timestamp(from));
+        }
+        if let Some(before) = query.before {
+            filter["<=dateInsert"] = json!(timestamp(before));
+        }
         if let Some(status) = query.status {
             filter["=canceled"] = json!(if status == OrderStatus::Cancelled { "Y" } else { "N" });
         }
@@ -126,8 +130,8 @@ impl Bitrix {
 impl OrderLookups for Bitrix {
     async fn numbered(&self, number: &str) -> Result<Vec<OrderRecord>, SourceError> {
         let code = shopwright_domain::text::code;
-        let (filter, mut before) =
-            (json!({ "@accountNumber": [number, number.to_uppercase()] }), None);
+        let filter = json!({ "@accountNumber": [number, number.to_uppercase()] });
+        let mut before = None;
         for _ in 0..PAGES_SEARCHED {
             let (headers, oldest) = self.headers(filter.clone(), before).await?;
             let named = headers.iter().filter(|it| {

@@ -77,8 +77,8 @@ impl Bitrix {
         };
         let items: Result<Vec<_>, MoneyError> =
             order["basketItems"].items().iter().map(item).collect();
-        let (payment, mut shipment) =
-            (payment(order, currency).map_err(|e| fault(&e))?, shipment(order));
+        let payment = payment(order, currency).map_err(|e| fault(&e))?;
+        let mut shipment = shipment(order);
         let is_shipped = order["deducted"].is("Y")
             || (shipment.shipped_at.is_some() && shipments(order).all(|it| it["deducted"].is("Y")));
         // Only N and F mean the same in every shop.

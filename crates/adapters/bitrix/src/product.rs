@@ -142,8 +142,9 @@ impl Bitrix {
         words: &Vocabulary,
         images: Vec<String>,
     ) -> CatalogEntry {
-        let (id, sold_as) = (row["id"].owned().unwrap_or_default(), shelf.sold_as(row));
-        let place = format!("product {id}");
+        let id = row["id"].owned().unwrap_or_default();
+        let sold_as = shelf.sold_as(row);
+        let location = format!("product {id}");
         let options_of = |offer: &Value| match offer["id"] == row["id"] {
             true => Attributes::new(),
             false => words.values(offer, Role::Attribute),
@@ -167,7 +168,7 @@ impl Bitrix {
             Ok(_) if sold_as.is_empty() => return CatalogEntry::Withdrawn(id),
             Ok(variants) => variants,
             Err(cause) => {
-                return CatalogEntry::Problem(RowProblem { place, source_id: Some(id), cause });
+                return CatalogEntry::Problem(RowProblem { location, source_id: Some(id), cause });
             }
         };
         let currency =
@@ -189,6 +190,6 @@ impl Bitrix {
             ..Product::new(self.store.clone(), id, title, Money::zero(currency))
         };
         product.share_options();
-        CatalogEntry::checked(product, || place)
+        CatalogEntry::checked(product, || location)
     }
 }

@@ -73,10 +73,14 @@ pub(crate) fn php_query(params: &Value) -> String {
         };
         match value {
             Value::Object(fields) => {
-                fields.iter().for_each(|(key, it)| add(query, &below(key), it))
+                for (key, it) in fields.iter() {
+                    add(query, &below(key), it);
+                }
             }
             Value::Array(items) => {
-                items.iter().enumerate().for_each(|(place, it)| add(query, &below(&place), it));
+                for (position, it) in items.iter().enumerate() {
+                    add(query, &below(&position), it);
+                }
             }
             other => _ = other.text().map(|text| query.append_pair(name, &text)),
         }

@@ -100,9 +100,10 @@ impl Catalog {
     fn entries(&self) -> impl Iterator<Item = Result<CatalogEntry, SourceError>> {
         self.rows.lines().map(|line| {
             let row: Row = serde_json::from_str(line).map_err(|e| SourceError(e.to_string()))?;
-            let (place, kind) = (row.id.clone(), row.kind.clone());
+            let location = row.id.clone();
+            let kind = row.kind.clone();
             let product = self.product(row).map_err(|error| SourceError(error.to_string()))?;
-            let mut entry = CatalogEntry::checked(product, || place);
+            let mut entry = CatalogEntry::checked(product, || location);
             if let CatalogEntry::Product(product) = &mut entry {
                 product.images = pictures::of(product, &kind);
             }

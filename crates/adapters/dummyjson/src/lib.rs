@@ -68,8 +68,8 @@ impl DummyJson {
             return Err(SourceError(format!("the list ended after {next} of {total} products")));
         }
         let stale = page.stale.map(|error| CatalogEntry::Stale(error.to_string()));
-        let entries = products.iter().zip(skip + 1..).map(|(row, place)| {
-            wire::entry(row, &self.store, self.currency, || format!("product {place} of the list"))
+        let entries = products.iter().zip(skip + 1..).map(|(row, number)| {
+            wire::entry(row, &self.store, self.currency, || format!("product {number} of the list"))
         });
         Ok((entries.chain(stale).collect(), (next < total).then_some(next)))
     }

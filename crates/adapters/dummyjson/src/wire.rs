@@ -46,16 +46,16 @@ pub(crate) fn entry(
     row: &Value,
     store: &StoreId,
     currency: Currency,
-    place: impl FnOnce() -> String,
+    location: impl FnOnce() -> String,
 ) -> CatalogEntry {
     let product = serde_path_to_error::deserialize(row)
         .map_err(|error| text::line(&error.to_string(), 200))
         .and_then(|wire| convert(wire, store, currency).map_err(|error| format!("price: {error}")));
     match product {
-        Ok(product) => CatalogEntry::checked(product, place),
+        Ok(product) => CatalogEntry::checked(product, location),
         Err(cause) => {
             let source_id = row["id"].as_u64().map(|id| id.to_string());
-            CatalogEntry::Problem(RowProblem { place: place(), source_id, cause })
+            CatalogEntry::Problem(RowProblem { location: location(), source_id, cause })
         }
     }
 }

@@ -18,9 +18,11 @@ use crate::{
 impl Pass<'_> {
     /// Emits the product of `rows`, which all have one [`Row::product_id`], and their problems.
     pub(crate) fn product(&mut self, rows: Vec<Row>, mark: Option<DecimalMark>) -> io::Result<()> {
-        let (mut parent, mut children) = (None, Vec::new());
+        let mut parent = None;
+        let mut children = Vec::new();
         let mut first_lines: HashMap<(bool, Option<String>), usize> = HashMap::new();
-        let (is_alone, mut is_sound) = (rows.len() == 1, true);
+        let is_alone = rows.len() == 1;
+        let mut is_sound = true;
         for mut row in rows {
             let key = (row.parent_id.is_some(), row.id.clone());
             let first = if is_alone { None } else { first_lines.insert(key, row.line) };
@@ -36,7 +38,8 @@ impl Pass<'_> {
             }
         }
         name_twins(&mut children);
-        let (mut variants, mut currency) = (Vec::new(), self.settings.currency);
+        let mut variants = Vec::new();
+        let mut currency = self.settings.currency;
         for row in children.iter().chain(parent.iter().filter(|_| children.is_empty())) {
             match variant(row, parent.as_ref().unwrap_or(row), self.settings.currency, mark) {
                 Ok((variant, its_currency)) => {
@@ -76,7 +79,9 @@ impl Pass<'_> {
             rows.into_iter().partition(|row| row.parent_id.is_some());
         if !single.is_empty() {
             let ids = grouped.iter_mut().filter_map(|row| row.parent_id.as_mut());
-            ids.for_each(|id| id.insert_str(0, "group-"));
+            for id in ids {
+                id.insert_str(0, "group-");
+            }
             self.product(single, mark)?;
         }
         self.product(grouped, mark)

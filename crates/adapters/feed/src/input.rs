@@ -38,7 +38,8 @@ impl<'a> Text<'a> {
         };
         let bytes = Limited { bytes, left: MAX_BYTES };
         let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(bytes);
-        let (mut rest, mut head) = (Box::new(decoder), Vec::new());
+        let mut rest = Box::new(decoder);
+        let mut head = Vec::new();
         rest.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
 
         // Sites put blank lines before a byte-order mark or a declaration.

@@ -92,5 +92,5 @@ pub(crate) fn list(cell: Option<&str>, separators: &[char]) -> Vec<String> {
 
 /// A problem that cannot be traced to one product.
 pub(crate) fn unreadable(line: usize, cause: String) -> RowProblem {
-    RowProblem { place: format!("line {line}"), source_id: None, cause }
+    RowProblem { location: format!("line {line}"), source_id: None, cause }
 }

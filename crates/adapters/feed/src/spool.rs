@@ -70,7 +70,9 @@ impl<T: Serialize + DeserializeOwned> Spool<T> {
         slots.sort_unstable();
         for group in slots.chunk_by_mut(|a, b| a.group == b.group) {
             let first = group[0].offset;
-            group.iter_mut().for_each(|slot| slot.group = first);
+            for slot in group.iter_mut() {
+                slot.group = first;
+            }
         }
         slots.sort_unstable();
 

@@ -91,8 +91,11 @@ impl Header {
     ) -> io::Result<usize> {
         let mut line = text.first_line + line_breaks(&text.head[..self.offset]);
         let source = Recorder { text: text.read_from(self.offset), unclaimed: Vec::new() };
-        let (mut rows, mut record) = (reader(source, self.separator), ByteRecord::new());
-        let (mut read_to, mut after_return, mut narrowest) = (0, false, usize::MAX);
+        let mut rows = reader(source, self.separator);
+        let mut record = ByteRecord::new();
+        let mut read_to = 0;
+        let mut after_return = false;
+        let mut narrowest = usize::MAX;
         loop {
             match rows.read_byte_record(&mut record) {
                 Ok(true) => {}
@@ -180,7 +183,8 @@ impl Record {
 
     /// Why its cells cannot be matched to the header, if they cannot.
     pub(crate) fn misfit(&self, header: &Header, most_cells: usize) -> Option<String> {
-        let (cells, width) = (self.cells.len(), header.names.len());
+        let cells = self.cells.len();
+        let width = header.names.len();
         (cells > most_cells || self.overflows(width)).then(|| {
             format!("{cells} cells under a header of {width}; put quotes around a cell that holds the separator")
         })

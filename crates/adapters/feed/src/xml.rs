@@ -95,7 +95,8 @@ impl<'a> Document<'a> {
         let line = text.first_line;
         let mut reader = quick_xml::Reader::from_reader(text.read_as_declared()?.take(0));
         let config = reader.config_mut();
-        (config.expand_empty_elements, config.allow_dangling_amp) = (true, true);
+        config.expand_empty_elements = true;
+        config.allow_dangling_amp = true;
         let mut document =
             Self { reader, buffer: Vec::new(), line, open: Vec::new(), root: Element::default() };
         let root = document.next(|_, _| false)?;
@@ -128,7 +129,8 @@ impl<'a> Document<'a> {
     }
 
     fn fill(&mut self, element: &mut Element, elements_left: &mut usize) -> io::Result<()> {
-        let (depth, is_prose) = (self.open.len(), PROSE.contains(&element.name.as_str()));
+        let depth = self.open.len();
+        let is_prose = PROSE.contains(&element.name.as_str());
         loop {
             match self.step()? {
                 Step::Open(mut child) if !is_prose => {

@@ -156,7 +156,8 @@ impl HttpClient {
             if let Some(etag) = cached.and_then(|reply| reply.etag.as_ref()) {
                 builder = builder.header(IF_NONE_MATCH, etag);
             }
-            let (started, confirmed_at) = (self.start(builder).await, Instant::now());
+            let started = self.start(builder).await;
+            let confirmed_at = Instant::now();
             match (started, cached) {
                 (Err(Cause::Status { status: StatusCode::NOT_MODIFIED, .. }), Some(cached)) => {
                     Ok(Reply { confirmed_at, ..cached.clone() })

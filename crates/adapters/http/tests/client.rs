@@ -22,8 +22,8 @@ fn number(value: u32) -> ResponseTemplate {
 async fn store(replies: Vec<ResponseTemplate>) -> (MockServer, Url) {
     let server = MockServer::start().await;
     let last = replies.len() - 1;
-    for (place, reply) in replies.into_iter().enumerate() {
-        let times = if place == last { u64::MAX } else { 1 };
+    for (position, reply) in replies.into_iter().enumerate() {
+        let times = if position == last { u64::MAX } else { 1 };
         Mock::given(any()).respond_with(reply).up_to_n_times(times).mount(&server).await;
     }
     let url = format!("{}/items?key=hunter2", server.uri()).parse().unwrap();

@@ -51,8 +51,8 @@ pub(crate) struct Page {
 
 impl Api {
     pub(crate) fn new(settings: &MedusaSettings) -> Result<Self, SourceError> {
-        let (secret, publishable) =
-            (settings.secret_key.expose_secret().trim(), settings.publishable_key.expose_secret());
+        let secret = settings.secret_key.expose_secret().trim();
+        let publishable = settings.publishable_key.expose_secret();
         if !secret.starts_with("sk_") || !publishable.trim().starts_with("pk_") {
             let problem = "`secret_key` starts with sk_ and `publishable_key` with pk_";
             return Err(SourceError(format!("{problem}; both are in Medusa's Settings")));
@@ -98,7 +98,8 @@ impl Api {
         query: Query<'_>,
         offset: usize,
     ) -> Result<Page, ApiError> {
-        let (limit, offset) = (PAGE_SIZE.to_string(), offset.to_string());
+        let limit = PAGE_SIZE.to_string();
+        let offset = offset.to_string();
         let query = [query, &[("limit", &limit), ("offset", &offset)]].concat();
         let reply: serde_json::Map<String, Value> = self.get(path, &query).await?;
         let count = reply.get("count").and_then(Value::as_u64).and_then(|it| it.try_into().ok());
@@ -116,7 +117,8 @@ impl Api {
         path: Path<'_>,
         query: Query<'_>,
     ) -> Result<Vec<T>, ApiError> {
-        let (query, mut all) = ([query, &[("order", "id")]].concat(), Vec::new());
+        let query = [query, &[("order", "id")]].concat();
+        let mut all = Vec::new();
         while all.len() < MAX_ROWS {
             let Page { rows, count } = self.page(path, &query, all.len()).await?;
             let is_last = rows.is_empty() || all.len() + rows.len() >= count;

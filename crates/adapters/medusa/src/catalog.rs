@@ -80,7 +80,8 @@ impl CatalogSource for Medusa {
             let context = Arc::clone(&context);
             async move {
                 let Page { rows, count } = self.products(&context.region, &[], offset).await?;
-                let (next, currency) = (offset + rows.len(), context.region.currency_code);
+                let next = offset + rows.len();
+                let currency = context.region.currency_code;
                 if rows.is_empty() && next < count {
                     return Err(SourceError(format!(
                         "the list ended after {next} of {count} products"
@@ -101,7 +102,8 @@ impl CatalogSource for Medusa {
 #[async_trait]
 impl CatalogChanges for Medusa {
     async fn since(&self, since: Timestamp) -> Result<CatalogStream<'_>, SourceError> {
-        let (since, mut ids) = (format!("{since:.3}"), BTreeSet::new());
+        let since = format!("{since:.3}");
+        let mut ids = BTreeSet::new();
         for filter in ["updated_at[$gte]", "variants[updated_at][$gte]"] {
             let query = [(filter, &*since), ("with_deleted", "true"), ("fields", "id")];
             let rows: Vec<Row> = self.api.all(Path::Admin(&["products"]), &query).await?;
@@ -109,8 +111,8 @@ impl CatalogChanges for Medusa {
         }
         let context = self.context().await?;
         Ok(paged(Vec::from_iter(ids), move |mut ids| {
-            let (context, page) =
-                (Arc::clone(&context), ids.split_off(ids.len().saturating_sub(PAGE_SIZE)));
+            let context = Arc::clone(&context);
+            let page = ids.split_off(ids.len().saturating_sub(PAGE_SIZE));
             async move {
                 Ok((self.entries(&context, &page).await?, Some(ids).filter(|it| !it.is_empty())))
             }

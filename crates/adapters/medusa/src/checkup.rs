@@ -20,8 +20,9 @@ impl Checkup for Medusa {
         let variants = products.rows.iter().filter_map(|it| it["variants"].as_array()).flatten();
         let is_priced = variants.into_iter().any(|variant| variant["calculated_price"].is_object());
 
-        let (name, currency, provider) =
-            (&region.name, region.currency_code, self.payment_provider());
+        let name = &region.name;
+        let currency = region.currency_code;
+        let provider = self.payment_provider();
         let problem = if region.countries.is_empty() {
             format!("the region {name} has no country; add one under Settings > Regions")
         } else if products.count == 0 {

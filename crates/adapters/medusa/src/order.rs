@@ -167,7 +167,7 @@ impl WireOrder {
             Vec::from_iter(keys.iter().filter_map(|key| self.shipping_address[key].as_str()))
                 .join(between)
         };
-        let place = ["address_1", "address_2", "city", "province", "postal_code", "country_code"];
+        let parts = ["address_1", "address_2", "city", "province", "postal_code", "country_code"];
         let payment = self.payment(total)?;
         // An order's own `status` stays `pending` through payment and delivery.
         let status = match (&*self.status, self.fulfillment_status.as_deref().unwrap_or_default()) {
@@ -187,7 +187,7 @@ impl WireOrder {
                 name: address(&["first_name", "last_name"], " ").parse().ok(),
                 email: self.email.as_ref().and_then(|email| email.parse().ok()),
                 phone: address(&["phone"], "").parse().ok(),
-                address: address(&place, ", ").parse().ok(),
+                address: address(&parts, ", ").parse().ok(),
             },
             items: self.items.iter().map(item).collect::<Result<_, MoneyError>>()?,
             payment,

@@ -85,7 +85,7 @@ impl Medusa {
         categories: &Categories,
     ) -> CatalogEntry {
         let source_id = row["id"].as_str().map(String::from);
-        let place = format!("product {}", row["id"]);
+        let location = format!("product {}", row["id"]);
         let product = read(row).and_then(|wire| {
             self.convert(wire, currency, categories).map_err(|error| format!("price: {error}"))
         });
@@ -93,8 +93,8 @@ impl Medusa {
             Ok(product) if product.variants.is_empty() => {
                 CatalogEntry::Withdrawn(product.source_id)
             }
-            Ok(product) => CatalogEntry::checked(product, || place),
-            Err(cause) => CatalogEntry::Problem(RowProblem { place, source_id, cause }),
+            Ok(product) => CatalogEntry::checked(product, || location),
+            Err(cause) => CatalogEntry::Problem(RowProblem { location, source_id, cause }),
         }
     }
 
@@ -141,7 +141,8 @@ impl WireVariant {
     fn convert(self, options: &[Named], currency: Currency) -> Result<Variant, MoneyError> {
         let money =
             |amount: Option<Decimal>| amount.map(|it| Money::from_major(it, currency)).transpose();
-        let (price, values) = (self.calculated_price.as_ref(), self.options.unwrap_or_default());
+        let price = self.calculated_price.as_ref();
+        let values = self.options.unwrap_or_default();
         // The admin gives a product without options one that is only a stand-in.
         let options =
             options.iter().filter(|it| it.value != "Default option").filter_map(|option| {

@@ -106,11 +106,11 @@ impl Medusa {
         Ok(methods)
     }
 
-    /// The code by which Medusa taxes `place`, where its tax differs within the country.
+    /// The code by which Medusa taxes `destination`, where its tax differs within the country.
     pub(crate) async fn province(
         &self,
         country: &str,
-        place: &Destination,
+        destination: &Destination,
     ) -> Result<Option<String>, QuoteError> {
         let query = [("country_code", country), ("fields", "country_code,province_code")];
         let taxed: Vec<Value> = self.api.all(Path::Admin(&["tax-regions"]), &query).await?;
@@ -118,12 +118,12 @@ impl Medusa {
         let codes: Vec<&str> = taxed.filter_map(|it| it["province_code"].as_str()).collect();
         let bare =
             |code: &str| code.to_lowercase().trim_start_matches(&format!("{country}-")).to_owned();
-        let written = place.region.as_deref().map(bare).unwrap_or_default();
+        let written = destination.region.as_deref().map(bare).unwrap_or_default();
         match codes.iter().find(|code| bare(code) == written) {
             Some(code) => Ok(Some((*code).into())),
             // A name could be that of a taxed province, so only a code shows that it is none.
             None if codes.is_empty() || (1..=3).contains(&written.len()) => {
-                Ok(place.region.clone())
+                Ok(destination.region.clone())
             }
             None => Err(QuoteError::NeedsRegionCode),
         }

@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 use shopwright_domain::{Email, Money, Order, Phone, QuoteLine};
 
 pub(crate) fn order(order: &Order) -> Value {
-    let (recipient, purchase) = (&order.recipient, &order.purchase);
+    let recipient = &order.recipient;
+    let purchase = &order.purchase;
     let line = |line: &QuoteLine| {
         json!({
             "productId": line.product_source_id,

@@ -170,7 +170,8 @@ pub(super) async fn compare(store: &Generated, meilisearch: &Path) -> anyhow::Re
     let edits: [(&str, usize, Edit); 2] =
         [("One price", 1, raise_price), ("100 titles", 100, retitle)];
     for (name, count, edit) in edits {
-        let (mut here, mut there) = (Vec::new(), Vec::new());
+        let mut here = Vec::new();
+        let mut there = Vec::new();
         let mut in_replica: f64 = 0.0;
         for run in 0..RUNS {
             let first = scattered(run, products.len() - count);

@@ -35,21 +35,21 @@ pub(crate) async fn run(options: Options) -> anyhow::Result<()> {
     library::on_own_runtime(async || handover::compare(&store, &options.meilisearch).await)
 }
 
-/// The two kinds of pass take turns.
+/// The two kinds of pass take turns. Both write the rows of a large feed to a temporary file.
 fn compare_syncs(store: &Generated, products: usize) -> anyhow::Result<()> {
     let sync = || Ok(finish(store.program("shopper")?, &["sync"])?.1);
     let mut ratios = Vec::new();
     let mut most_written: f64 = 0.0;
     for _ in 0..SYNCS {
-        let unchanged = sync()?;
+        let (unchanged, spooled) = counting_writes(sync)?;
         store.raise_prices(products)?;
         let (changed, written) = counting_writes(sync)?;
         ratios.push(changed / unchanged);
-        most_written = most_written.max(written);
+        most_written = most_written.max(written - spooled);
     }
     ratios.sort_by(f64::total_cmp);
     println!("A sync that changes one price, to an unchanged one: {:.2}", percentile(&ratios, 50));
-    println!("It writes at most {most_written:.0} kB");
+    println!("It writes at most {most_written:.0} kB more");
     Ok(())
 }
 

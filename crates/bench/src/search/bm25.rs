@@ -31,8 +31,8 @@ fn stems(stemmer: Stemmer, text: &str) -> Vec<String> {
 impl Bm25 {
     pub(super) fn new(dataset: &Dataset) -> anyhow::Result<Self> {
         let mut schema = Schema::builder();
-        let (id, words) =
-            (schema.add_text_field("id", STORED), schema.add_text_field("words", TEXT));
+        let id = schema.add_text_field("id", STORED);
+        let words = schema.add_text_field("words", TEXT);
         let index = Index::create_in_ram(schema.build());
         let stemmer = Stemmer::try_from_name(dataset.language())?;
         let mut writer = index.writer_with_num_threads(1, 256 << 20)?;

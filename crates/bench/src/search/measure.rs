@@ -82,7 +82,9 @@ pub(crate) async fn side_by_side(
 }
 
 async fn relevance(server: &mut dyn Server, dataset: &Dataset) -> anyhow::Result<Figures> {
-    let (mut scores, mut empty, mut unsold_empty) = (Vec::new(), Vec::new(), Vec::new());
+    let mut scores = Vec::new();
+    let mut empty = Vec::new();
+    let mut unsold_empty = Vec::new();
     for query in UNSOLD.lines() {
         unsold_empty.push(f64::from(server.search(query).await?.is_empty()));
     }

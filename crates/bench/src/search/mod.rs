@@ -47,7 +47,8 @@ pub(crate) async fn run(cli: Options) -> anyhow::Result<()> {
 
     let mut ours = Shopwright::start(&dataset, &data_dir).await?;
     eprintln!("waiting for Shopwright's vectors");
-    let (first_answer, until_hybrid) = (ours.first_answer, ours.wait_for_vectors().await?);
+    let first_answer = ours.first_answer;
+    let until_hybrid = ours.wait_for_vectors().await?;
     // Figures for serving are taken from a process that has not also done the embedding.
     drop(ours);
     let mut ours = Shopwright::start(&dataset, &data_dir).await?;

@@ -41,7 +41,8 @@ pub(super) struct Pgvector {
 impl Pgvector {
     pub(super) async fn start(server: &Url, dataset: &Dataset) -> anyhow::Result<Self> {
         let client = postgres::connect(&postgres::empty_database(server).await?).await?;
-        let (encoder, language) = (local_model().await?, dataset.language());
+        let encoder = local_model().await?;
+        let language = dataset.language();
         client.batch_execute(TABLE).await?;
         for batch in dataset.products.chunks(500) {
             let ids = Vec::from_iter(batch.iter().map(|product| &product.id));

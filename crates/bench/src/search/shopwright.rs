@@ -44,7 +44,8 @@ struct Found {
 
 impl Shopwright {
     pub(crate) async fn start(dataset: &Dataset, data_dir: &Path) -> anyhow::Result<Self> {
-        let (mut command, started) = (program("shopper", data_dir)?, Instant::now());
+        let mut command = program("shopper", data_dir)?;
+        let started = Instant::now();
         command.arg("--catalog").arg(&dataset.catalog);
         let first_query = dataset.queries[0].text.clone();
         let mut server = Self {

@@ -16,10 +16,12 @@ use crate::{
 const RUNS: usize = 21;
 
 pub(super) async fn time(store: &Generated, scale: usize) -> anyhow::Result<Timings> {
-    let (id, price) = ("shop".parse::<StoreId>()?, Money::from_minor(999, Currency::USD)?);
+    let id = "shop".parse::<StoreId>()?;
+    let price = Money::from_minor(999, Currency::USD)?;
     let product = |n: usize| Product::new(id.clone(), n.to_string(), title(n), price);
     let products = Vec::from_iter((0..5_000 * scale).map(product));
-    let (index, request) = (Index::from_products(&products)?, Request::new("oak table"));
+    let index = Index::from_products(&products)?;
+    let request = Request::new("oak table");
     let shop = library::open(&store.flags(), None).await?;
     let shopper = shop.guest(None, None, Arrival::StartGuest).await?;
     let search = async |_| Ok(shop.search(&shopper, &request, Personal::WithPreferences).await?);

@@ -50,7 +50,8 @@ impl Table {
 }
 
 pub(crate) async fn run(options: Options) -> anyhow::Result<()> {
-    let (mut tools, mut others) = (Table::default(), Table::default());
+    let mut tools = Table::default();
+    let mut others = Table::default();
     for scale in [1, 10] {
         let store = stocked(scale, None)?;
         tools.add("HTTP", over_http(&store, scale).await?);

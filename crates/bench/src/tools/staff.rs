@@ -6,7 +6,8 @@ use super::Timings;
 use crate::{mcp::Mcp, timing::median};
 
 pub(super) async fn time(server: &Mcp) -> anyhow::Result<Timings> {
-    let (order, email) = (json!({ "orderId": "5000" }), json!({ "email": "c7@example.com" }));
+    let order = json!({ "orderId": "5000" });
+    let email = json!({ "email": "c7@example.com" });
     let mut timings = Vec::new();
     for (tool, case, arguments) in [
         ("get_order", "", &order),

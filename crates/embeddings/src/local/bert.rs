@@ -43,11 +43,14 @@ struct LayerNorm {
 
 impl Bert {
     pub(super) fn load(path: &Path) -> io::Result<Self> {
-        let (file, gemm) = (Weights::open(path)?, Int8Gemm::new());
+        let file = Weights::open(path)?;
+        let gemm = Int8Gemm::new();
         let token_type = file.read("embeddings.token_type_embeddings.weight", 0..WIDTH)?;
         let mut positions =
             file.read("embeddings.position_embeddings.weight", 0..MAX_TOKENS * WIDTH)?;
-        positions.chunks_mut(WIDTH).for_each(|position| add(position, &token_type));
+        for position in positions.chunks_mut(WIDTH) {
+            add(position, &token_type);
+        }
         let layers = (0..LAYERS).map(|number| Layer::load(&file, &gemm, number));
         Ok(Self {
             positions,
@@ -60,7 +63,8 @@ impl Bert {
     /// One unit vector for each text. The texts' tokens are laid end to end, so nothing is padded.
     pub(super) fn embed(&self, texts: &[Vec<u32>]) -> io::Result<Vec<Vec<f32>>> {
         let lengths: Vec<usize> = texts.iter().map(Vec::len).collect();
-        let (mut words, mut positions) = (Vec::new(), Vec::new());
+        let mut words = Vec::new();
+        let mut positions = Vec::new();
         for ids in texts {
             for start in ids.iter().map(|&id| id as usize * WIDTH) {
                 let table = "embeddings.word_embeddings.weight";
@@ -120,7 +124,8 @@ fn attend(projected: &[f32], context: &mut [f32]) -> io::Result<()> {
         gemm.gemm(out, GemmInputA::Unpacked(a), GemmInputB::Unpacked(b), options)
             .map_err(io::Error::other)
     };
-    let (mut scores, mut mixed) = (vec![0.0; tokens * tokens], vec![0.0; tokens * HEAD_WIDTH]);
+    let mut scores = vec![0.0; tokens * tokens];
+    let mut mixed = vec![0.0; tokens * HEAD_WIDTH];
     for head in (0..WIDTH).step_by(HEAD_WIDTH) {
         let [query, key, value] = [head, WIDTH + head, 2 * WIDTH + head]
             .map(|column| projected.slice((.., column..column + HEAD_WIDTH)));
@@ -164,12 +169,16 @@ impl LayerNorm {
 }
 
 fn add(sums: &mut [f32], values: &[f32]) {
-    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
+    for (sum, value) in sums.iter_mut().zip(values) {
+        *sum += value;
+    }
 }
 
 fn unit_mean<'a>(rows: impl Iterator<Item = &'a [f32]>) -> Vec<f32> {
     let mut sum = vec![0.0; WIDTH];
-    rows.for_each(|row| add(&mut sum, row));
+    for row in rows {
+        add(&mut sum, row);
+    }
     let length = SumSquare::new(&sum).dispatch().sqrt().max(f32::EPSILON);
     sum.into_iter().map(|value| value / length).collect()
 }

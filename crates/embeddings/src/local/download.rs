@@ -53,7 +53,9 @@ pub(super) async fn missing_files(
 ) -> Result<(), EmbedError> {
     for file in &FILES {
         ensure(hub, folder, file, progress).await.map_err(|error| {
-            let (name, folder, cause) = (file.name, folder.display(), with_causes(&*error));
+            let name = file.name;
+            let folder = folder.display();
+            let cause = with_causes(&*error);
             EmbedError(format!("the model's {name} could not be downloaded into {folder}: {cause}"))
         })?;
     }
@@ -103,7 +105,8 @@ async fn fetch(
     let response = client.get(url).send().await.and_then(reqwest::Response::error_for_status);
     let mut response = response.map_err(reqwest::Error::without_url)?;
     let mut out = fs::File::create(into).await?;
-    let (mut digest, mut done) = (Sha256::new(), 0);
+    let mut digest = Sha256::new();
+    let mut done = 0;
     while done <= file.bytes
         && let Some(chunk) = response.chunk().await.map_err(reqwest::Error::without_url)?
     {

@@ -33,7 +33,10 @@ impl Linear {
     ) -> io::Result<Self> {
         // Without VNNI, x86 adds two products in 16 bits, which full-range weights can overflow.
         let limit = if gemm.may_saturate() { 63.0 } else { 127.0 };
-        let (mut quantised, mut scales, mut offsets, mut bias) = (vec![], vec![], vec![], vec![]);
+        let mut quantised = vec![];
+        let mut scales = vec![];
+        let mut offsets = vec![];
+        let mut bias = vec![];
         for name in names {
             bias.extend(file.read(&format!("{name}.bias"), 0..outputs)?);
             for row in file.read(&format!("{name}.weight"), 0..inputs * outputs)?.chunks(inputs) {
@@ -52,7 +55,8 @@ impl Linear {
 
     /// Applies the layer to each row of `input`.
     pub(super) fn apply(&self, gemm: &Int8Gemm, input: &[f32]) -> io::Result<Vec<f32>> {
-        let (rows, outputs) = (input.len() / self.inputs, self.bias.len());
+        let rows = input.len() / self.inputs;
+        let outputs = self.bias.len();
         let mut quantised = Vec::with_capacity(input.len());
         let mut row_scales = Vec::with_capacity(rows);
         for row in input.chunks(self.inputs) {

@@ -96,7 +96,8 @@ impl LocalEmbedder {
         let load = || {
             run_on(&self.queries, move || {
                 Model::load(&folder).map(Arc::new).map_err(|error| {
-                    let (kind, folder) = (error.kind(), folder.display());
+                    let kind = error.kind();
+                    let folder = folder.display();
                     let files = format!("{WEIGHTS_FILE} and {TOKENIZER_FILE} of {REPOSITORY}");
                     io::Error::new(kind, format!("{folder} must hold {files}: {error}"))
                 })
@@ -118,7 +119,8 @@ impl Embedder for LocalEmbedder {
     }
 
     async fn embed_query(&self, text: &str) -> Result<Vec<f32>, EmbedError> {
-        let (model, texts) = (self.loaded().await?, [text.to_owned()]);
+        let model = self.loaded().await?;
+        let texts = [text.to_owned()];
         Ok(run_on(&self.queries, move || model.embed(&texts)).await?.concat())
     }
 

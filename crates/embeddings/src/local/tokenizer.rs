@@ -100,10 +100,12 @@ impl Tokenizer {
                     best[to] = Step { score: so_far + score, from, id };
                 }
             };
-            let (mut node, mut output) = (self.pieces.root(), Output::zero());
+            let mut node = self.pieces.root();
+            let mut output = Output::zero();
             for (offset, &byte) in word.as_bytes()[from..].iter().enumerate() {
                 let Some(edge) = node.find_input(byte).map(|i| node.transition(i)) else { break };
-                (node, output) = (self.pieces.node(edge.addr), output.cat(edge.out));
+                node = self.pieces.node(edge.addr);
+                output = output.cat(edge.out);
                 if node.is_final() {
                     let id = output.cat(node.final_output()).value() as usize;
                     offer(from + offset + 1, id as u32, self.scores[id]);

@@ -38,9 +38,9 @@ impl Weights {
         Ok(Self { file: Mutex::new(file), data_start: 8 + length, tensors })
     }
 
-    /// The values of tensor `name` at `places`, counted in row-major order.
-    pub(super) fn read(&self, name: &str, places: Range<usize>) -> io::Result<Vec<f32>> {
-        let bytes = 4 * places.start as u64..4 * places.end as u64;
+    /// The values of tensor `name` at `positions`, counted in row-major order.
+    pub(super) fn read(&self, name: &str, positions: Range<usize>) -> io::Result<Vec<f32>> {
+        let bytes = 4 * positions.start as u64..4 * positions.end as u64;
         let (start, _) = self
             .tensors
             .get(name)
@@ -48,7 +48,7 @@ impl Weights {
             .map(|tensor| tensor.data_offsets)
             .filter(|(start, end)| end.saturating_sub(*start) >= bytes.end)
             .ok_or_else(|| io::Error::other(format!("tensor {name} is missing or too small")))?;
-        let mut raw = vec![0; 4 * places.len()];
+        let mut raw = vec![0; 4 * positions.len()];
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek(SeekFrom::Start(start.saturating_add(self.data_start + bytes.start)))?;
         file.read_exact(&mut raw)?;

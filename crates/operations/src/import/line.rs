@@ -141,9 +141,11 @@ impl Line {
             {
                 Ok(line)
             }
-            unknown => {
-                Err(format!("{unknown:?} cannot be imported; the keys are {}", FACTS.join(", ")))
-            }
+            unknown => Err(format!(
+                "{} cannot be imported; the keys are {}",
+                unknown.join(", "),
+                FACTS.join(", ")
+            )),
         }
     }
 

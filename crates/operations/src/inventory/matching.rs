@@ -22,7 +22,8 @@ fn is_same_word(a: &str, b: &str) -> bool {
         return a == b;
     }
     let lengths = [a, b].map(|word| word.chars().count());
-    let (shorter, longer) = (lengths[0].min(lengths[1]), lengths[0].max(lengths[1]));
+    let shorter = lengths[0].min(lengths[1]);
+    let longer = lengths[0].max(lengths[1]);
     (shared == shorter && longer <= shared + 1)
         || (shorter >= INFLECTED_FROM && shared >= 4 && longer <= shared + 2)
 }

@@ -64,14 +64,15 @@ pub(super) fn analyse(
             && let Some(link) = (1..tokens.len()).find(is_link)
         {
             let purposes = stems[link + 1..].iter().filter(|stem| !stems[..link].contains(stem));
-            purposes.for_each(|stem| terms.add(Field::Purposes, stem));
+            for stem in purposes {
+                terms.add(Field::Purposes, stem);
+            }
         }
         if matches!(field, Field::Title | Field::Attributes) {
             let measures = Measure::all_in(reading, &tokens);
-            measures
-                .iter()
-                .flat_map(Measure::indexed_terms)
-                .for_each(|term| terms.add(Field::Measures, &term));
+            for term in measures.iter().flat_map(Measure::indexed_terms) {
+                terms.add(Field::Measures, &term);
+            }
         }
         if field != Field::Attributes {
             for (token, stem) in tokens.iter().zip(&stems) {
@@ -151,7 +152,9 @@ impl Terms {
         let mut ids: Vec<&str> = concepts.map(Concept::id).collect();
         ids.sort_unstable();
         ids.dedup();
-        ids.into_iter().for_each(|id| self.add(field, id));
+        for id in ids {
+            self.add(field, id);
+        }
     }
 
     fn add_codes_and_facts(&mut self, product: &Product) {
@@ -162,7 +165,9 @@ impl Terms {
             ids.filter(|id| id.contains(char::is_numeric) && id.contains(char::is_alphabetic));
         let own =
             product.variants.iter().flat_map(|variant| variant.sku.iter().chain(&variant.barcode));
-        ids.chain(own).for_each(|code| self.add(Field::Codes, &token::code(code)));
+        for code in ids.chain(own) {
+            self.add(Field::Codes, &token::code(code));
+        }
         if let Some(fact) = product.brand.as_ref().and_then(|brand| fact_term("brand", brand)) {
             self.add(Field::Facts, &fact);
         }

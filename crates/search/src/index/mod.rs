@@ -97,7 +97,9 @@ impl Index {
     pub fn format() -> u64 {
         let mut digest = Xxh3::new();
         let parts = [LAYOUT, env!("CARGO_PKG_VERSION")].into_iter().chain(Lexicon::files());
-        parts.for_each(|part| digest.update(part.as_bytes()));
+        for part in parts {
+            digest.update(part.as_bytes());
+        }
         digest.digest()
     }
 

@@ -108,7 +108,8 @@ impl Vocabulary {
     /// The words that `typo` may stand for, the likeliest first. People seldom get the first letter
     /// wrong, and changing one letter of a short word mostly gives another real word.
     pub(crate) fn likely(&self, typo: &str) -> Vec<&str> {
-        let (length, own_letters) = (typo.chars().count() as u32, letters(typo));
+        let length = typo.chars().count() as u32;
+        let own_letters = letters(typo);
         let max_edits = if length < 8 { 1 } else { 2 };
         self.near(typo, max_edits, |known| {
             // What the catalog itself never says is a less likely meaning.
@@ -136,7 +137,8 @@ impl Vocabulary {
         max_edits: u32,
         allowed_edits: impl Fn(&Spelling) -> u32,
     ) -> Vec<&str> {
-        let (length, own_letters) = (typo.chars().count() as u32, letters(typo));
+        let length = typo.chars().count() as u32;
+        let own_letters = letters(typo);
         if length < SHORTEST_TYPO {
             return Vec::new();
         }

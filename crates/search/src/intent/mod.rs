@@ -142,7 +142,9 @@ pub(crate) fn parse(tokens: &[Token], reading: Reading, catalog: &impl Catalog) 
     parsed.heads = reading.heads(tokens, &mentions).into_iter().cloned().collect();
     // "Oranges" or "gold" alone is the thing sought.
     if parsed.words.iter().all(|word| word.part == Part::Color) {
-        parsed.words.iter_mut().for_each(|word| word.part = Part::Plain);
+        for word in parsed.words.iter_mut() {
+            word.part = Part::Plain;
+        }
         parsed.colors = 0;
     }
     parsed

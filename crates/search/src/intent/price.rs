@@ -86,7 +86,8 @@ impl<C: Catalog> Parser<'_, C> {
         let scaled = low.value.saturating_mul(high.scale);
         let low =
             if low.scale == Decimal::ONE && scaled <= high.value { scaled } else { low.value };
-        let (min, max) = (Some(low.min(high.value)), Some(low.max(high.value)));
+        let min = Some(low.min(high.value));
+        let max = Some(low.max(high.value));
         // In "iPhone 13 - $500" the first number is no price.
         let is_range = opener.is_some()
             || self.tokens[position].kind == Kind::Sign
@@ -151,8 +152,8 @@ impl<C: Catalog> Parser<'_, C> {
     /// "50 or less", "$50+". A lone "$50" is a budget.
     fn amount_first(&self, position: usize) -> Option<(PriceBounds, usize)> {
         let amount = self.amount(position)?;
-        let (less, more) =
-            (self.has(amount.end, &Role::OrLess), self.has(amount.end, &Role::OrMore));
+        let less = self.has(amount.end, &Role::OrLess);
+        let more = self.has(amount.end, &Role::OrMore);
         let more = more.or(self.tokens.get(amount.end).filter(|next| next.text == "+").map(|_| 1));
         // "80+" and "14 Max" are as often part of a name.
         let is_phrase = less.or(more).is_some()
@@ -196,7 +197,8 @@ impl<C: Catalog> Parser<'_, C> {
     fn in_digits(&self, position: usize, follows_a_sign: bool) -> Option<(Decimal, usize)> {
         let mut digits =
             self.tokens.get(position).filter(|token| token.kind == Kind::Number)?.text.clone();
-        let (mut end, could_group) = (position + 1, digits.len() <= 3);
+        let mut end = position + 1;
+        let could_group = digits.len() <= 3;
         while let Some(group) = self.tokens.get(end)
             && could_group
             && (group.kind, group.gap) == (Kind::Number, Gap::Space)
@@ -216,7 +218,8 @@ impl<C: Catalog> Parser<'_, C> {
                 if let Role::Number(value) = role { Some(*value) } else { None }
             })
         };
-        let (mut total, mut end) = (Decimal::ZERO, position);
+        let mut total = Decimal::ZERO;
+        let mut end = position;
         loop {
             // "Fifty and eighty" are two numbers; only a smaller part can follow.
             let and = self.has(end, &Role::And).filter(|_| !total.is_zero()).unwrap_or(0);
@@ -295,7 +298,8 @@ impl<C: Catalog> Parser<'_, C> {
 }
 
 fn bound(amount: &Amount, is_max: bool, words_after: usize) -> (PriceBounds, usize) {
-    let (min, max) = ((!is_max).then_some(amount.value), is_max.then_some(amount.value));
+    let min = (!is_max).then_some(amount.value);
+    let max = is_max.then_some(amount.value);
     (PriceBounds { min, max, currency: amount.currency }, amount.end + words_after)
 }
 

@@ -43,7 +43,9 @@ impl Concepts {
         file: &'static str,
         stemmer: Stemmer,
     ) -> Result<Phrases<Name>, String> {
-        let (mut names, mut topic, mut is_product) = (Phrases::default(), 0, true);
+        let mut names = Phrases::default();
+        let mut topic = 0;
+        let mut is_product = true;
         for line in file.lines().filter(|line| !line.is_empty()) {
             if line.starts_with(['#', '[']) {
                 topic += 1;

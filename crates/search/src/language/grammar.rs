@@ -144,8 +144,12 @@ impl GrammarFile {
                 grammar.insert(tokenize(&phrase).into_iter().map(|token| token.text), role.clone());
             }
         };
-        self.roles.iter().for_each(|(role, patterns)| add(role.clone(), patterns));
-        self.sizes.iter().for_each(|(label, names)| add(Role::SizeLabel(label.clone()), names));
+        for (role, patterns) in self.roles.iter() {
+            add(role.clone(), patterns);
+        }
+        for (label, names) in self.sizes.iter() {
+            add(Role::SizeLabel(label.clone()), names);
+        }
         for (number, names) in &self.numbers {
             add(Role::Number(number.parse().map_err(|_| format!("{number} is no number"))?), names);
         }

@@ -74,7 +74,8 @@ impl Lexicon {
     fn load() -> Result<Self, String> {
         let parse = |file| toml::from_str::<GrammarFile>(file).map_err(|error| error.to_string());
         let common = parse(COMMON_FILE)?;
-        let (mut concepts, mut palette) = (Concepts::default(), Palette::default());
+        let mut concepts = Concepts::default();
+        let mut palette = Palette::default();
         let mut languages = Vec::new();
         for (code, grammar, names) in LANGUAGE_FILES {
             let file = parse(grammar)?;
@@ -257,7 +258,8 @@ impl Reading {
         stems: &[Cow<'_, str>],
         start: usize,
     ) -> Option<Mention> {
-        let (language, word) = (self.language_of(&tokens[start]), &tokens[start].text);
+        let language = self.language_of(&tokens[start]);
+        let word = &tokens[start].text;
         let matches = language.names.matches(&tokens[start..], |position| &stems[start + position]);
         // "Booted" has the stem of "boots", but names no product.
         let matches = matches.filter(|(name, length)| {
@@ -270,7 +272,8 @@ impl Reading {
 
     /// Every concept that `tokens` name, from left to right and without overlap.
     pub(crate) fn mentions(self, tokens: &[Token], stems: &[Cow<'_, str>]) -> Vec<Mention> {
-        let (mut mentions, mut position) = (Vec::new(), 0);
+        let mut mentions = Vec::new();
+        let mut position = 0;
         while position < tokens.len() {
             let mention = self.mention(tokens, stems, position);
             position = mention.as_ref().map_or(position + 1, |mention| mention.span.end);
@@ -285,7 +288,9 @@ impl Reading {
         /// "Laptop 15 inch sleeve" is still a sleeve.
         const ACCESSORY_REACH: usize = 3;
         let mut heads: Vec<&Mention> = Vec::new();
-        let (mut position, mut joined, mut settled) = (0, false, false);
+        let mut position = 0;
+        let mut joined = false;
+        let mut settled = false;
         while let Some(token) = tokens.get(position) {
             let rest = &tokens[position..];
             let mention = mentions.iter().find(|mention| mention.span.start == position);

@@ -160,8 +160,10 @@ impl<'a> Limits<'a> {
     ) -> io::Result<()> {
         let name = &attributes[0].0;
         let topic = Topic::of(name);
-        let (mut colors, mut sizes, mut keys, mut products) =
-            (0, vec![], vec![], HashSet::default());
+        let mut colors = 0;
+        let mut sizes = vec![];
+        let mut keys = vec![];
+        let mut products = HashSet::default();
         for (_, value) in attributes {
             colors |= color_named(value).unwrap_or(0);
             sizes.extend(Size::of_option(Reading::of_text(value), name, value));

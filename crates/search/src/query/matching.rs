@@ -253,7 +253,8 @@ fn postings_of<'a>(
 /// The query words at `first` and after it, written as one. A size S makes no plural.
 fn compound(query: &Query<'_>, first: usize) -> Option<Token> {
     let is_word = |position: usize| query.parsed.words.iter().any(|word| word.position == position);
-    let (one, other) = (&query.tokens[first], query.tokens.get(first + 1)?);
+    let one = &query.tokens[first];
+    let other = query.tokens.get(first + 1)?;
     let can_join =
         is_word(first) && is_word(first + 1) && other.text != "s" && other.gap <= Gap::Space;
     can_join.then(|| Token { text: pair_term(one, other, &other.text), ..one.clone() })
@@ -266,7 +267,8 @@ fn reward_pairs(
     tally: &mut Tally,
 ) -> io::Result<()> {
     for (words, rarities) in query.parsed.words.windows(2).zip(rarities.windows(2)) {
-        let (first, second) = (&query.tokens[words[0].position], &query.tokens[words[1].position]);
+        let first = &query.tokens[words[0].position];
+        let second = &query.tokens[words[1].position];
         let bonus = PAIR_BONUS * (rarities[0] + rarities[1]);
         for stem in &query.stems[words[1].position] {
             index.keywords.each(Field::Pairs, &pair_term(first, second, stem), |row| {

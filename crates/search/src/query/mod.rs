@@ -139,7 +139,8 @@ impl Index {
     }
 
     fn hit(&self, found: &Found, limits: &Limits<'_>) -> Hit {
-        let (tables, listing) = (&self.listings, self.listing(&found.candidate));
+        let tables = &self.listings;
+        let listing = self.listing(&found.candidate);
         let currency = tables.currencies[listing.currency as usize];
         let details = &tables.details[found.candidate.row as usize];
         let offer = &tables.offers_of(details)[found.fit.offer as usize];

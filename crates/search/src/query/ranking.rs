@@ -84,7 +84,8 @@ pub(super) fn order(
             };
             let sign = if sort == Sort::PriceAscending { 1 } else { -1 };
             let key = |found: &Found| {
-                let (currency, price) = (found.currency, found.fit.price);
+                let currency = found.currency;
+                let price = found.fit.price;
                 (price == 0, Some(currency) != leading, currency, sign * price)
             };
             sort_first(found, wanted, |a, b| key(a).cmp(&key(b)).then_with(|| by_relevance(a, b)));

@@ -47,7 +47,8 @@ fn respell(index: &Index, tokens: &[Token], position: usize) -> Option<Token> {
         return None;
     }
     let spelled = |text: &&str| Token { text: (*text).into(), ..typo.clone() };
-    let (before, after) = (tokens[..position].last(), tokens.get(position + 1));
+    let before = tokens[..position].last();
+    let after = tokens.get(position + 1);
     let fits = |word: &Token| {
         let is_content =
             |other: &&Token| other.kind == Kind::Word && other.text.len() >= SHORTEST_PIECE;

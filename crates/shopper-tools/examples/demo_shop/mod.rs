@@ -12,10 +12,8 @@ use shopwright_sync::{Removals, Syncer};
 /// `Exporter::keep_exporting`.
 pub(crate) async fn open(folder: &Path) -> Result<Arc<Shop>, Box<dyn Error>> {
     let database = Database::open(&Location::Sqlite(folder.join("shop.db"))).await?;
-    let (storage, store) = (
-        database.tenant(&TenantId::default()).await?,
-        Demo::Outfitters.connect("outfitters".parse()?),
-    );
+    let storage = database.tenant(&TenantId::default()).await?;
+    let store = Demo::Outfitters.connect("outfitters".parse()?);
     Syncer::new(storage.clone(), store.clone(), SyncPlan::default())
         .full_pass(Removals::Guarded, &|_| {})
         .await?;

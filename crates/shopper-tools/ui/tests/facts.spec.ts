@@ -67,7 +67,7 @@ test("without _meta, the plain sentences are shown as they are", async ({ visit,
   await visit.fillDetails();
   await visit.app.getByLabel("Email").fill("ada at home");
   await visit.button("Review order").click();
-  await expect(alert).toContainText("email is not valid.");
+  await expect(alert).toContainText("That is not valid.");
   await expect(visit.app.locator("[aria-invalid=true]")).toHaveCount(0);
 
   await visit.fillDetails();

@@ -55,7 +55,7 @@ pub struct Found {
 pub enum Personal {
     /// Those that fit are applied.
     WithPreferences,
-    /// Likewise, except for these.
+    /// Those that fit are applied, except for these.
     WithoutSome(Vec<Key>),
     /// None is applied.
     WithoutPreferences,

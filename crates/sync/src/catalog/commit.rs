@@ -104,5 +104,6 @@ async fn write_draft(
     for batch in changes.gone.chunks(PRODUCTS_PER_BATCH) {
         storage.add_to_draft(version, Vec::new(), batch).await?;
     }
+    storage.finish_draft(written.len()).await?;
     Ok(written)
 }

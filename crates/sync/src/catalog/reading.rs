@@ -187,7 +187,7 @@ impl Reading {
                 }
                 // A list that shifts while it is paged repeats one product and drops another.
                 CatalogEntry::Product(product) => self.report.problems.push(RowProblem {
-                    place: format!("product {:?}", product.source_id),
+                    location: format!("product {:?}", product.source_id),
                     source_id: None,
                     cause: "it is listed twice".into(),
                 }),

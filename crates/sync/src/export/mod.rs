@@ -41,7 +41,8 @@ impl Exporter {
         storage: Storage,
         stores: impl IntoIterator<Item = (ConnectedStore, ExportPlan)>,
     ) -> Self {
-        let (mut by_id, mut queues) = (HashMap::new(), Vec::new());
+        let mut by_id = HashMap::new();
+        let mut queues = Vec::new();
         for (connected, plan) in stores {
             let store = connected.store.id.clone();
             let worker = Arc::new(ExportWorker(connected.clone()));

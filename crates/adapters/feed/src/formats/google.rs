@@ -81,7 +81,9 @@ impl<'a, K: AsRef<str>> Fields<'a, K> {
             dates::is_within(period, pass.now, &pass.settings.time_zone)
         });
         for (key, name) in ATTRIBUTES {
-            self.all(key).for_each(|value| row.add_attribute(name, value));
+            for value in self.all(key) {
+                row.add_attribute(name, value);
+            }
         }
         row
     }
@@ -100,12 +102,15 @@ fn links(cell: &str) -> Vec<String> {
 }
 
 pub(super) fn read_xml(mut document: Document<'_>, pass: &mut Pass<'_>) -> io::Result<()> {
-    let (mut spool, mut evidence) = (Spool::new(), MarkEvidence::default());
+    let mut spool = Spool::new();
+    let mut evidence = MarkEvidence::default();
     let is_item = |name: &str| matches!(name, "item" | "entry");
     while let Some(item) = document.next(|_, name| is_item(name))? {
         if is_item(&item.name) {
             let row = row_of(&item, pass);
-            row.price.iter().filter_map(Number::text).for_each(|price| evidence.see(price));
+            for price in row.price.iter().filter_map(Number::text) {
+                evidence.see(price);
+            }
             spool.push(row.product_id(), &row)?;
         }
     }

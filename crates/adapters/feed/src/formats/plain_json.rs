@@ -17,10 +17,13 @@ use crate::{
 };
 
 pub(super) fn read(text: Text<'_>, pass: &mut Pass<'_>) -> io::Result<()> {
-    let (mut spool, mut evidence, mut parents) =
-        (Spool::new(), MarkEvidence::default(), Parents::default());
-    let (is_array, mut line) = (text.head.starts_with(b"["), text.first_line);
-    let (mut text, mut json) = (text.read_from(is_array.into()), Vec::new());
+    let mut spool = Spool::new();
+    let mut evidence = MarkEvidence::default();
+    let mut parents = Parents::default();
+    let is_array = text.head.starts_with(b"[");
+    let mut line = text.first_line;
+    let mut text = text.read_from(is_array.into());
+    let mut json = Vec::new();
     let mut is_closed = false;
     while !is_closed {
         json.clear();
@@ -44,7 +47,9 @@ pub(super) fn read(text: Text<'_>, pass: &mut Pass<'_>) -> io::Result<()> {
             Ok(mut row) => {
                 parents.see(row.id.as_deref());
                 parents.settle(&mut row);
-                row.price.iter().filter_map(Number::text).for_each(|price| evidence.see(price));
+                for price in row.price.iter().filter_map(Number::text) {
+                    evidence.see(price);
+                }
                 spool.push(row.product_id(), &row)?;
             }
             Err(problem) => (pass.emit)(CatalogEntry::Problem(problem))?,
@@ -55,7 +60,9 @@ pub(super) fn read(text: Text<'_>, pass: &mut Pass<'_>) -> io::Result<()> {
 
 /// Reads up to the array's next comma, or its end. Says whether that was its end.
 fn next_item(array: impl BufRead, item: &mut Vec<u8>) -> io::Result<bool> {
-    let (mut depth, mut in_string, mut is_escaped) = (0_usize, false, false);
+    let mut depth = 0_usize;
+    let mut in_string = false;
+    let mut is_escaped = false;
     for byte in array.bytes() {
         let byte = byte?;
         match byte {

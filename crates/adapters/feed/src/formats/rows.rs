@@ -44,7 +44,9 @@ pub(super) fn read_rows<F: TableFormat>(
     let prices = format.price_columns();
     let most_cells = header.read(text, |reading| match reading {
         Reading::Record(record) => {
-            prices.iter().filter_map(|at| record.get(Some(*at))).for_each(|it| evidence.see(it));
+            for it in prices.iter().filter_map(|at| record.get(Some(*at))) {
+                evidence.see(it);
+            }
             format.file(&record, &mut spool)
         }
         Reading::CutOff(problem) if F::IS_EXPORTED => Err(io::Error::other(problem)),

@@ -35,12 +35,13 @@ pub(super) struct WooCommerce {
 
 impl WooCommerce {
     pub(super) fn of(header: &Header) -> Option<Self> {
-        let (mut columns, mut attribute_numbers) = (HashMap::new(), Vec::new());
-        for (place, key) in header.keys.iter().enumerate() {
+        let mut columns = HashMap::new();
+        let mut attribute_numbers = Vec::new();
+        for (column, key) in header.keys.iter().enumerate() {
             let (digits, words): (String, String) = key.chars().partition(char::is_ascii_digit);
             let Some(field) = FIELDS.get(&words) else { continue };
             let number = digits.parse().unwrap_or(0);
-            columns.entry((*field, number)).or_insert(place);
+            columns.entry((*field, number)).or_insert(column);
             attribute_numbers.extend((*field == "attribute_name").then_some(number));
         }
         let has = |field| columns.contains_key(&(field, 0));
@@ -89,7 +90,8 @@ impl WooCommerce {
     }
 
     fn stock(&self, record: &Record) -> Option<Number> {
-        let (flag, count) = (self.get(record, "in_stock"), self.get(record, "stock"));
+        let flag = self.get(record, "in_stock");
+        let count = self.get(record, "stock");
         let sells_on =
             self.get(record, "backorders").is_some_and(|it| is_yes(it) || it == "notify")
                 || flag.is_some_and(|flag| flag.eq_ignore_ascii_case("backorder"));
@@ -134,7 +136,9 @@ impl WooCommerce {
             let cell = |field| self.cell(record, field, number);
             let is_shown = parent_id.is_some() || cell("attribute_visible").is_none_or(is_yes);
             if let Some(name) = cell("attribute_name").filter(|_| is_shown) {
-                items(cell("attribute_values")).iter().for_each(|it| row.add_attribute(name, it));
+                for it in items(cell("attribute_values")).iter() {
+                    row.add_attribute(name, it);
+                }
             }
         }
         row

@@ -31,7 +31,8 @@ const ATTRIBUTES: [&str; 14] = [
 ];
 
 pub(super) fn read(mut document: Document<'_>, pass: &mut Pass<'_>) -> io::Result<()> {
-    let (mut spool, mut evidence) = (Spool::<Row>::new(), MarkEvidence::default());
+    let mut spool = Spool::<Row>::new();
+    let mut evidence = MarkEvidence::default();
     let mut categories: HashMap<String, (String, Option<String>)> = HashMap::new();
     let mut main_currency = None;
     let is_record = |parent: &str, name: &str| name == "offer" || parent == "categories";
@@ -51,7 +52,9 @@ pub(super) fn read(mut document: Document<'_>, pass: &mut Pass<'_>) -> io::Resul
                     .any(|it| element.get(it).is_some_and(is_yes)) =>
             {
                 let row = row_of(&element);
-                row.price.iter().filter_map(Number::text).for_each(|price| evidence.see(price));
+                for price in row.price.iter().filter_map(Number::text) {
+                    evidence.see(price);
+                }
                 spool.push(row.product_id(), &row)?;
             }
             _ => {}

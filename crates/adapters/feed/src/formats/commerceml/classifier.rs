@@ -47,7 +47,9 @@ impl Classifier {
         for group in groups.all("Группа") {
             let node = group.owned("Наименование").map(|name| (name, parent.map(String::from)));
             self.groups.extend(group.owned("Ид").zip(node));
-            group.all("Группы").into_iter().for_each(|it| self.add_groups(it, group.get("Ид")));
+            for it in group.all("Группы") {
+                self.add_groups(it, group.get("Ид"));
+            }
         }
     }
 

@@ -22,13 +22,15 @@ const ONLY_CHANGES: &str = "СодержитТолькоИзменения";
 const MAX_FOLDER_DEPTH: usize = 4;
 
 pub(super) fn read_one(document: Document<'_>, pass: &mut Pass<'_>) -> io::Result<()> {
-    let (mut exchange, mut spool) = (Exchange::default(), Spool::new());
+    let mut exchange = Exchange::default();
+    let mut spool = Spool::new();
     exchange.read(document, String::new(), &mut spool)?;
     exchange.finish(spool, pass)
 }
 
 pub(crate) fn read_folder(folder: &Path, pass: &mut Pass<'_>) -> io::Result<()> {
-    let (mut exchange, mut spool) = (Exchange::default(), Spool::new());
+    let mut exchange = Exchange::default();
+    let mut spool = Spool::new();
     for path in xml_files(folder, MAX_FOLDER_DEPTH)? {
         let name = path.strip_prefix(folder).unwrap_or(&path).display().to_string();
         let mut read = || {
@@ -81,7 +83,8 @@ impl Exchange {
             )
         };
         // For the products and for the offers: whether there are any, and only changes.
-        let (mut sections, mut current) = ([(false, false); 2], 0);
+        let mut sections = [(false, false); 2];
+        let mut current = 0;
         while let Some(element) = document.next(is_record)? {
             match element.name.as_str() {
                 name @ ("Каталог" | "ПакетПредложений" | "ИзмененияПакетаПредложений") =>

@@ -36,7 +36,7 @@ impl Exchange {
         records: &[Record],
         settings: &FeedSettings,
     ) -> Option<CatalogEntry> {
-        let place = |it: &Record| format!("{}line {}", self.files[it.file].0, it.element.line);
+        let location = |it: &Record| format!("{}line {}", self.files[it.file].0, it.element.line);
         let products = || records.iter().rev().filter(|record| record.element.name == "Товар");
         // Older exchanges list each variant as a product, and no product beside them.
         let own = products().find(|record| !is_variant(&record.element));
@@ -45,7 +45,7 @@ impl Exchange {
         let source_id = id_of(&first.element).to_owned();
         let problem = |record, cause| {
             let source_id = Some(source_id.clone()).filter(|id| !id.is_empty());
-            Some(CatalogEntry::Problem(RowProblem { place: place(record), source_id, cause }))
+            Some(CatalogEntry::Problem(RowProblem { location: location(record), source_id, cause }))
         };
         if source_id.is_empty() {
             return problem(first, "its Ид is empty".into());
@@ -67,7 +67,7 @@ impl Exchange {
         offers.sort_by_key(|offer| offer.is_withdrawn);
         let amendment = Amendment {
             description: head.map(|head| self.describe(&head.element, settings)),
-            place: place(first),
+            location: location(first),
             source_id,
             offers,
             lists_every_offer: self.offers == Extent::Everything,
@@ -79,7 +79,8 @@ impl Exchange {
     }
 
     fn describe(&self, element: &Element, settings: &FeedSettings) -> Product {
-        let (id, attributes) = (id_of(element), self.classifier.properties(element));
+        let id = id_of(element);
+        let attributes = self.classifier.properties(element);
         let details = element.all("ЗначенияРеквизитов/ЗначениеРеквизита");
         let html = details.iter().find(|it| it.get("Наименование") == Some("ОписаниеВФорматеHTML"));
         let description = element.owned("Описание").or_else(|| html?.owned("Значение"));

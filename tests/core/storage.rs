@@ -1,6 +1,11 @@
+//! One suite for both databases.
+
+use std::collections::HashMap;
+
 use futures_util::future::join_all;
 use jiff::Timestamp;
 use shopwright_domain::*;
+use shopwright_orders::OrderError;
 use shopwright_storage::*;
 
 async fn open(location: &Location, tenant: &str) -> Storage {
@@ -19,12 +24,22 @@ fn time(second: i64) -> Timestamp {
     Timestamp::from_second(second).unwrap()
 }
 
-async fn change(storage: &Storage, changed: &[Product], gone: &[ProductId]) {
+async fn draft(storage: &Storage, changed: &[Product], gone: &[ProductId]) -> CatalogVersion {
     let changed =
         changed.iter().filter_map(|product| ChangedProduct::new(product, None).unwrap()).collect();
-    let mut transaction = storage.begin().await.unwrap();
-    let outcome = transaction.change_catalog(&store(), changed, gone).await;
-    transaction.finish(outcome).await.unwrap();
+    let version =
+        storage.connect().await.unwrap().next_version(&store(), storage.now()).await.unwrap();
+    storage.open_draft(&version).await.unwrap();
+    storage.add_to_draft(&version, changed, gone).await.unwrap();
+    version
+}
+
+async fn publish(storage: &Storage, version: &CatalogVersion) -> Result<(), StorageError> {
+    storage.transaction(async |it| it.publish_draft(version, 0).await).await
+}
+
+async fn change(storage: &Storage, changed: &[Product], gone: &[ProductId]) {
+    publish(storage, &draft(storage, changed, gone).await).await.unwrap();
 }
 
 async fn shopper(storage: &Storage, id: &str) -> ShopperId {
@@ -34,6 +49,7 @@ async fn shopper(storage: &Storage, id: &str) -> ShopperId {
 }
 
 const VARIANT: VariantId = VariantId(7);
+const STOCK: u32 = 10;
 
 fn quote(id: &str, shopper: &ShopperId) -> Quote {
     let (store, product) = (Store::new(store(), Currency::EUR), product("mug"));
@@ -49,8 +65,19 @@ fn quote(id: &str, shopper: &ShopperId) -> Quote {
         quantity: 2,
         for_someone_else: false,
         price: product.variants[0].price.unwrap(),
+        adjustments: Vec::new(),
     };
-    let (delivery, payment) = (store.delivery[0].clone(), store.payment[0].clone());
+    let totals = OrderTotals {
+        total: line.price.times(2).unwrap(),
+        store: store.id,
+        lines: vec![line],
+        delivery: store.delivery[0].clone(),
+        payment: store.payment[0].clone(),
+        delivery_cost: None,
+        delivery_adjustments: Vec::new(),
+        discount: None,
+        tax: None,
+    };
     let details = CheckoutDetails {
         name: "Ann Lee".parse().ok(),
         email: "ann@example.com".parse().ok(),
@@ -60,17 +87,31 @@ fn quote(id: &str, shopper: &ShopperId) -> Quote {
         recipient: details.for_pickup().unwrap(),
         gift: false,
         note: None,
-        stores: vec![
-            StoreQuote::price(&store, Currency::EUR, vec![line], delivery, payment).unwrap(),
-        ],
+        stores: vec![totals.try_into().unwrap()],
     };
-    Quote { id: id.into(), shopper: shopper.clone(), terms, expires_at: time(9) }
+    Quote {
+        id: id.into(),
+        shopper: shopper.clone(),
+        checkout: "c".into(),
+        terms,
+        expires_at: time(9),
+    }
 }
 
-async fn place(storage: &Storage, quote: &Quote) -> Result<Vec<PlacedOrder>, StorageError> {
-    let mut transaction = storage.begin().await?;
-    let outcome = transaction.place_orders(quote, ConfirmedBy::Model, time(5)).await;
-    transaction.finish(outcome).await
+async fn place_in(
+    book: &mut shopwright_orders::OrderBook<'_>,
+    quote: &Quote,
+) -> Result<Vec<PlacedOrder>, OrderError> {
+    let counts = HashMap::from([(VARIANT, Stock::Units(STOCK))]);
+    book.place(quote, ConfirmedBy::Model, &counts, Holder::default()).await
+}
+
+async fn place(storage: &Storage, quote: &Quote) -> Result<Vec<PlacedOrder>, OrderError> {
+    shopwright_orders::change(storage, async |book| place_in(book, quote).await).await
+}
+
+fn choice(id: i64) -> Choice {
+    Choice { product: ProductId(id), options: Attributes::new(), for_someone_else: false }
 }
 
 pub async fn several_processes_may_migrate_at_once(location: &Location) {
@@ -88,7 +129,7 @@ pub async fn a_hidden_product_comes_back(location: &Location) {
     let products: Vec<Product> = (0..1_200).map(|number| product(&number.to_string())).collect();
     let first = products[0].id();
     let mut db = storage.connect().await.unwrap();
-    let mut versions = Vec::new();
+    let mut sequence = 0;
     for (changed, gone, on_sale) in
         [(&products[..], None, 1_200), (&[], Some(first), 1_199), (&products[..1], None, 1_200)]
     {
@@ -103,9 +144,8 @@ pub async fn a_hidden_product_comes_back(location: &Location) {
             db.products(&[first]).await.unwrap().get(&first),
             gone.is_none().then_some(&products[0])
         );
-        let version = db.store_states().await.unwrap()[&store()].catalog_version;
-        assert!(!versions.contains(&version));
-        versions.push(version);
+        sequence += 1;
+        assert_eq!(db.last_change().await.unwrap().unwrap().sequence, sequence);
     }
 }
 
@@ -113,12 +153,12 @@ pub async fn tenants_share_nothing(location: &Location) {
     let (ours, theirs) = (open(location, "a").await, open(location, "b").await);
     let ann = shopper(&ours, "ann").await;
     change(&ours, &[product("mug")], &[]).await;
-    ours.connect().await.unwrap().save_vectors("m", &[(1, vec![1])]).await.unwrap();
+    ours.transaction(async |it| it.save_vectors("m", &[(1, vec![1])]).await).await.unwrap();
     let number = place(&ours, &quote("q", &ann)).await.unwrap()[0].order.number;
 
     let mut db = theirs.connect().await.unwrap();
     assert_ne!(ours.secret(), theirs.secret());
-    assert!(db.store_states().await.unwrap().is_empty());
+    assert!(db.sync_states().await.unwrap().is_empty());
     assert!(db.products(&[product("mug").id()]).await.unwrap().is_empty());
     assert!(db.vectors("m", &[1]).await.unwrap().is_empty());
     assert_eq!(db.shopper_seen_at(&ann).await.unwrap(), None);
@@ -129,9 +169,11 @@ pub async fn tenants_share_nothing(location: &Location) {
 }
 
 pub async fn vectors_are_kept_per_model(location: &Location) {
-    let mut db = open(location, "a").await.connect().await.unwrap();
-    db.save_vectors("m", &[(-1, vec![0, 255]), (2, vec![2])]).await.unwrap();
-    db.save_vectors("m", &[(-1, vec![9])]).await.unwrap();
+    let storage = open(location, "a").await;
+    for made in [vec![(-1, vec![0, 255]), (2, vec![2])], vec![(-1, vec![9])]] {
+        storage.transaction(async |it| it.save_vectors("m", &made).await).await.unwrap();
+    }
+    let mut db = storage.connect().await.unwrap();
     assert_eq!(db.vectors("m", &[-1, 3]).await.unwrap(), [(-1, vec![0, 255])]);
     assert!(db.vectors("other", &[-1, 2]).await.unwrap().is_empty());
 }
@@ -139,7 +181,7 @@ pub async fn vectors_are_kept_per_model(location: &Location) {
 pub async fn choices_resolve_across_pages_of_one_search(location: &Location) {
     let storage = open(location, "a").await;
     let (ann, bob) = (shopper(&storage, "ann").await, shopper(&storage, "bob").await);
-    let choice = |id| Choice(ProductId(id), Attributes::new(), false);
+
     for (second, query_digest, first_choice, ids) in
         [(1, 10, 1, [11, 12]), (2, 20, 1, [21, 22]), (3, 10, 3, [13, 14])]
     {
@@ -182,8 +224,8 @@ pub async fn an_order_commits_with_its_reservation_job_and_audit_entry(location:
         (ExportState::Pending, "Ann Lee")
     );
     assert!(db.orders_of_quote(&bob, "q").await.unwrap().is_empty());
-    assert_eq!(db.reserved(&[VARIANT], StockCount::Stored).await.unwrap()[&VARIANT], 2);
-    assert_eq!(db.exports_in(&store(), ExportState::Pending, 9).await.unwrap().1, 1);
+    assert_eq!(db.reserved(&[product("mug").id()], StockCount::Stored).await.unwrap()[&VARIANT], 2);
+    assert_eq!(db.due_jobs(&store(), JobKind::Export, storage.now(), 9).await.unwrap().len(), 1);
     let audit = db.audit_log(&store(), "ORD-001").await.unwrap();
     assert_eq!((audit.len(), audit[0].action.as_str()), (1, "order_placed"));
     assert_eq!(audit[0].reason.as_deref(), Some("confirmed by: model"));
@@ -192,18 +234,21 @@ pub async fn an_order_commits_with_its_reservation_job_and_audit_entry(location:
 pub async fn a_failed_or_dropped_transaction_leaves_nothing_and_holds_no_lock(location: &Location) {
     let storage = open(location, "a").await;
     let ann = shopper(&storage, "ann").await;
-    for is_dropped in [false, true] {
-        let mut transaction = storage.begin().await.unwrap();
-        transaction.place_orders(&quote("q", &ann), ConfirmedBy::User, time(5)).await.unwrap();
-        if !is_dropped {
-            assert!(
-                transaction
-                    .finish::<(), _>(Err(StorageError::Corrupt("test".into())))
-                    .await
-                    .is_err()
-            );
-        }
+    let failing = shopwright_orders::change(&storage, async |book| {
+        place_in(book, &quote("q", &ann)).await?;
+        Err::<(), OrderError>(StorageError::Busy.into())
+    });
+    assert!(failing.await.is_err());
+    let (placed, is_placed) = tokio::sync::oneshot::channel();
+    let hanging = shopwright_orders::change(&storage, async |book| {
+        placed.send(place_in(book, &quote("q", &ann)).await?).unwrap();
+        std::future::pending::<Result<(), OrderError>>().await
+    });
+    tokio::select! {
+        outcome = hanging => panic!("{outcome:?}"),
+        orders = is_placed => assert_eq!(orders.unwrap().len(), 1),
     }
+
     let other_process = open(location, "a").await;
     assert!(other_process.connect().await.unwrap().all_reserved().await.unwrap().is_empty());
     assert_eq!(
@@ -213,38 +258,25 @@ pub async fn a_failed_or_dropped_transaction_leaves_nothing_and_holds_no_lock(lo
 }
 
 pub async fn locked_stock_is_never_oversold(location: &Location) {
-    const STOCK: u32 = 10;
     let processes = [open(location, "a").await, open(location, "a").await];
     let ann = shopper(&processes[0], "ann").await;
     let buyers = (0..12).map(|number| {
         let (storage, quote) = (processes[number % 2].clone(), quote(&format!("q{number}"), &ann));
-        tokio::spawn(async move {
-            let mut transaction = storage.begin().await.unwrap();
-            transaction.lock_stock().await.unwrap();
-            let held = transaction
-                .reserved(&[VARIANT], StockCount::Stored)
-                .await
-                .unwrap()
-                .get(&VARIANT)
-                .copied();
-            if held.unwrap_or(0) < STOCK {
-                transaction.place_orders(&quote, ConfirmedBy::Model, time(5)).await.unwrap();
-            }
-            transaction.finish(Ok::<_, StorageError>(())).await.unwrap();
-        })
+        async move { place(&storage, &quote).await }
     });
-    join_all(buyers).await.into_iter().for_each(Result::unwrap);
+    let outcomes = join_all(buyers).await;
+    assert_eq!(outcomes.iter().filter(|it| matches!(it, Err(OrderError::Refused(_)))).count(), 7);
     assert_eq!(
         processes[0].connect().await.unwrap().all_reserved().await.unwrap()[&VARIANT],
         STOCK
     );
 }
 
-/// A shopper with a profile, a cart, a quote, a search, a key and an order, all as of `second`.
+/// A shopper with a profile, a checkout, a quote, a search, a key and an order, all as of `second`.
 async fn busy_shopper(storage: &Storage, id: &str, guest: bool, second: i64) -> ShopperId {
     let id: ShopperId = id.parse().unwrap();
     storage.touch_shopper(&id, guest, time(second)).await.unwrap();
-    let choices = vec![Choice(ProductId(1), Attributes::new(), false)];
+    let choices = vec![choice(1)];
     storage
         .save_page(
             &id,
@@ -255,22 +287,24 @@ async fn busy_shopper(storage: &Storage, id: &str, guest: bool, second: i64) -> 
         .unwrap();
     let quote = Quote { expires_at: time(second), ..quote(id.as_str(), &id) };
     place(storage, &quote).await.unwrap();
-    let mut transaction = storage.begin().await.unwrap();
-    let mut cart = Cart::default();
-    cart.details.city = Some("Springfield".into());
-    transaction.save_cart(&id, Basket::Direct, &cart).await.unwrap();
-    transaction.save_profile(&id, &serde_json::json!({ "size": 42 })).await.unwrap();
-    transaction.save_quote(&quote).await.unwrap();
-    let outcome = transaction.use_key(&id, "key", "request", time(second)).await;
-    transaction.finish(outcome).await.unwrap();
+    let checkout = Checkout::new(quote.checkout.clone(), CheckoutSource::Direct, Vec::new());
+    storage
+        .transaction(async |transaction| {
+            transaction.save_checkout(&id, &checkout, time(second)).await?;
+            transaction.save_profile(&id, &serde_json::json!({ "size": 42 })).await?;
+            transaction.save_quote(&quote).await?;
+            transaction.use_key(&id, "key", "request", time(second)).await
+        })
+        .await
+        .unwrap();
     id
 }
 
-/// Whether the shopper has their cart, quote, search, key and order.
+/// Whether the shopper has their checkout, quote, search, key and order.
 async fn kept(storage: &Storage, id: &ShopperId) -> [bool; 5] {
-    let mut db = storage.begin().await.unwrap();
+    let mut db = storage.connect().await.unwrap();
     [
-        db.cart(id, Basket::Direct).await.unwrap() != Cart::default(),
+        db.checkout(id, "c").await.unwrap().is_some(),
         db.quote(id, id.as_str()).await.unwrap().is_some(),
         db.choice(id, None, 1).await.unwrap().is_some(),
         db.request_of_key(id, "key").await.unwrap().is_some(),
@@ -284,10 +318,11 @@ pub async fn erasing_a_shopper_keeps_the_books_and_everyone_else(location: &Loca
         busy_shopper(&storage, "ann", true, 1).await,
         busy_shopper(&storage, "bob", true, 1).await,
     );
-    let mut transaction = storage.begin().await.unwrap();
-    assert_eq!(transaction.profile(&ann).await.unwrap(), (serde_json::json!({ "size": 42 }), 1));
-    let detached = transaction.erase_activity(&ann).await;
-    assert_eq!(transaction.finish(detached).await.unwrap(), 1);
+    assert_eq!(
+        storage.connect().await.unwrap().profile(&ann).await.unwrap(),
+        (serde_json::json!({ "size": 42 }), 1)
+    );
+    assert_eq!(storage.transaction(async |it| it.erase_activity(&ann).await).await.unwrap(), 1);
     assert_eq!((kept(&storage, &ann).await, kept(&storage, &bob).await), ([false; 5], [true; 5]));
     assert_eq!(storage.connect().await.unwrap().orders_since(&store(), time(0)).await.unwrap(), 2);
 }
@@ -297,16 +332,8 @@ pub async fn pruning_takes_what_is_old_and_no_signed_in_shopper(location: &Locat
     let idle = busy_shopper(&storage, "idle", true, 1).await;
     let known = busy_shopper(&storage, "known", false, 1).await;
     let recent = busy_shopper(&storage, "recent", true, 3).await;
-    let mut transaction = storage.begin().await.unwrap();
-    let pruned = transaction
-        .prune(Cutoffs {
-            misses: jiff::Timestamp::UNIX_EPOCH,
-            quotes: time(2),
-            searches: time(2),
-            guests: time(2),
-        })
-        .await;
-    transaction.finish(pruned).await.unwrap();
+    let cutoffs = Cutoffs { misses: time(0), quotes: time(2), searches: time(2), guests: time(2) };
+    storage.transaction(async |it| it.prune(cutoffs).await).await.unwrap();
     assert_eq!(kept(&storage, &idle).await, [false; 5]);
     assert_eq!(kept(&storage, &known).await, [true, false, false, false, true]);
     assert_eq!(kept(&storage, &recent).await, [true; 5]);
@@ -341,4 +368,23 @@ pub async fn a_sieve_follows_the_stored_products(location: &Location) {
     cup.variants[0].stock = Stock::Units(0);
     change(&storage, &[cup.clone()], &[]).await;
     assert_eq!(passing(&storage, Sieve::StockUpTo(1)).await, [cup.id()]);
+}
+
+pub async fn a_draft_is_not_on_sale_before_it_is_published(location: &Location) {
+    let storage = open(location, "a").await;
+    let (mug, jug) = (product("mug"), product("jug"));
+    change(&storage, std::slice::from_ref(&mug), &[]).await;
+    let on_sale = async || {
+        let products =
+            storage.connect().await.unwrap().products(&[mug.id(), jug.id()]).await.unwrap();
+        Vec::from_iter(products.into_values())
+    };
+
+    let abandoned = draft(&storage, std::slice::from_ref(&jug), &[mug.id()]).await;
+    assert_eq!(on_sale().await, std::slice::from_ref(&mug));
+
+    let renamed = Product { title: "Beaker".into(), ..mug.clone() };
+    change(&storage, std::slice::from_ref(&renamed), &[]).await;
+    assert!(matches!(publish(&storage, &abandoned).await, Err(StorageError::TakenOver)));
+    assert_eq!(on_sale().await, [renamed]);
 }
