@@ -78,9 +78,10 @@ async fn everything_is_whole(site: Site, webhook: MockServer, released: Value) {
             serde_json::from_slice(&server.run(&["call", tool, &arguments]).await.stdout).unwrap();
         changed.extend(differences(format!("{tool} {arguments} "), &call["reply"], &reply));
     }
-    insta::assert_snapshot!("changed_since_the_release", changed.join("\n"));
+    // An untracked variant holds nothing, and the shopper sees the order that the staff changed.
+    insta::allow_duplicates! { insta::assert_snapshot!("changed_since_the_release", changed.join("\n")) };
 
-    let staff = site.ops().http().await;
+    let staff = site.refunding().http().await;
     let support = staff.client_with("/mcp", released["tokens"]["support"].as_str().unwrap()).await;
     assert_eq!(support.call("search_orders", json!({})).await["total"], 10);
     let server = site.http().await;

@@ -140,6 +140,7 @@ async fn two_refunds_of_one_amount_are_told_apart_by_their_keys(site: Site) {
 }
 
 async fn a_nul_is_no_outage(site: Site) {
+    site.said(&["sync"]).await;
     let staff = site.refunding().stdio().await;
     for (tool, arguments) in [
         ("get_order", json!({ "orderId": "1\u{0}2" })),
