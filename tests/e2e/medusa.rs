@@ -25,7 +25,7 @@ async fn an_agent_buys_at_todays_price_and_follows_the_order() {
     let (email, details) = buyer(&store, json!({ "country": "U.S.A." }));
     let preview = client.checkout(details).await;
     assert_eq!(pick(&preview["stores"][0], "subtotal delivery total"), json!([44.5, 5.0, 49.5]));
-    assert_has(&preview["notices"], "from 20.00 USD to 22.25 USD");
+    assert_has(&preview["notices"], "from $20.00 to $22.25");
 
     let placed = client.confirm(&preview).await["orders"][0].clone();
     let [order] = &store.orders_for(&email).await[..] else { panic!("not one order") };

@@ -122,3 +122,87 @@ async fn tomorrows_export_under_another_name_is_the_same_store() {
     assert_eq!(client.stock("mug").await, 3);
     assert_eq!(tuesday.ops().stdio().await.call("search_orders", json!({})).await["total"], 1);
 }
+
+#[tokio::test]
+async fn held_units_follow_a_variant_that_is_regrouped() {
+    let feed = |rows: &str| format!("id,parent_id,title,price,stock,size\njug,,Jug,20,7,\n{rows}");
+    let site = Site::feed(feed("mug,,Mug,10,3,\n"));
+    let client = after_buying(3, &site).await;
+    for (rows, product, stock) in [
+        ("mugs,,Mug,10,,\nmug,mugs,,10,4,S\nbig,mugs,,10,4,L\n", "mugs", vec![1, 4]),
+        ("mugs,,Mug,10,8,\nmug,mugs,,10,,S\nbig,mugs,,10,,L\n", "mugs", vec![5, 5]),
+        ("", "jug", vec![7]),
+        ("cups,,Mug,10,,\nmug,cups,,10,5,S\nbig,cups,,10,3,L\n", "cups", vec![2, 3]),
+        ("mug,,Mug,10,6,\n", "mug", vec![3]),
+    ] {
+        site.resync(feed(rows)).await;
+        let reply = client.call("catalog_product_get", json!({ "productIds": [product] })).await;
+        assert_eq!(column(&reply["products"][0]["variants"], "stock"), stock, "{rows}");
+    }
+    site.said(&["exports", "cancel", "ORD-001"]).await;
+    assert_eq!(client.stock("mug").await, 6);
+}
+
+#[tokio::test]
+async fn variants_with_one_sku_are_told_apart_by_name() {
+    let site = Site::feed(
+        "id,parent_id,title,price,stock,sku,size\ntee,,Tee,10,,TEE,\nm,tee,,10,5,,M\nl,tee,,10,5,,L\n",
+    );
+    let client = site.stdio().await;
+    client.add(json!({ "productId": "tee", "options": ["M"] })).await;
+    client.buy(json!({ "productId": "tee", "options": ["L"] }), details()).await;
+    let tee = |size: &str, qty: u32| json!({ "sku": "TEE", "name": format!("Tee ({size})"), "qty": qty, "price": 10 });
+    for (items, stock) in
+        [(json!([tee("L", 3), tee("M", 2)]), [3, 2]), (json!([tee("L", 1), tee("XL", 4)]), [5, 4])]
+    {
+        site.report(&[json!({ "id": "ORD-001", "items": items })]).await;
+        assert_eq!(client.last_order().await["lines"][0]["options"]["size"], "L");
+        let reply = client.call("catalog_product_get", json!({ "productIds": ["tee"] })).await;
+        assert_eq!(column(&reply["products"][0]["variants"], "stock"), stock);
+    }
+}
+
+#[tokio::test]
+async fn the_fall_of_a_cancelled_order_frees_no_other() {
+    let site = Site::feed(mugs(6));
+    let client = after_buying(3, &site).await;
+    client.buy(of_mugs(3), details()).await;
+    site.resync(mugs(3)).await;
+    site.said(&["exports", "cancel", "ORD-001"]).await;
+    site.said(&["exports", "done", "ORD-002"]).await;
+    site.resync(mugs(6)).await;
+    assert_eq!(client.stock("mug").await, 3);
+}
+
+fn changed_to(mugs: u32) -> [Value; 1] {
+    [json!({ "id": "ORD-001", "items": [{ "sku": "M-1", "qty": mugs, "price": 10 }] })]
+}
+
+#[tokio::test]
+async fn units_added_to_a_counted_order_are_held() {
+    let site = Site::feed(mugs(10));
+    let client = after_buying(3, &site).await;
+    site.write("catalog", mugs(7));
+    site.said(&["exports", "counted", "ORD-001"]).await;
+    site.report(&changed_to(8)).await;
+    site.resync(mugs(7)).await;
+    assert_eq!(client.stock("mug").await, 2);
+}
+
+#[tokio::test]
+async fn an_order_that_is_still_being_sent_keeps_its_goods() {
+    let store = WebhookStore::start().await;
+    store.proxy().set_down(true);
+    let site = Site::feed_with(mugs(3), &(store.webhook() + QUICK));
+    let client = after_buying(3, &site).await;
+    assert_has(site.report(&changed_to(1)).await, "only as it was agreed");
+    assert_eq!(client.stock("mug").await, 0);
+
+    site.report(&marked("cancelled")).await;
+    site.run(&["sync"]).await;
+    eventually("a person is asked", async || {
+        site.said(&["status"]).await.contains("cancel it in the store")
+    })
+    .await;
+    site.said(&["exports", "cancel", "ORD-001"]).await;
+}

@@ -31,7 +31,7 @@ fn only_the_order_book_writes_an_order_or_a_reservation() {
     for (writing, allowed) in [
         (".insert_order(", &["crates/orders/src/book.rs"][..]),
         (".save_orders(", &["crates/orders/src/book.rs"]),
-        (".save_reservations(", &["crates/orders/src/stock.rs"]),
+        (".save_reservations(", &["crates/orders/src/regrouping.rs", "crates/orders/src/stock.rs"]),
         ("insert_into(orders::table)", &["crates/storage/src/orders.rs"]),
         ("orders::status.eq(excluded", &["crates/storage/src/orders.rs"]),
         ("orders::body.eq(", &["crates/storage/src/orders.rs"]),

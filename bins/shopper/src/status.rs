@@ -4,7 +4,7 @@ use std::{io::Write, process::ExitCode};
 
 use jiff::{SignedDuration, Timestamp};
 use shopwright_config::{Config, ConfiguredStore};
-use shopwright_domain::{ExportState, StoreId};
+use shopwright_domain::{ExportState, OrderStatus, StoreId};
 use shopwright_storage::{Connection, ExportStatus, HeldStock, has_free_space};
 
 use crate::wiring::Tenant;
@@ -110,7 +110,12 @@ async fn exports(
                 "{order} {name}: {}",
                 progress.failure.as_deref().unwrap_or("not tried to the end yet")
             ));
-            if state == Stuck {
+            let status = connection.order(order).await?.map(|it| it.record.status);
+            if state == Stuck && status == Some(OrderStatus::Cancelled) {
+                lines.push(format!(
+                    "  cancel it in the store if it is there, and run `exports cancel {order}`"
+                ));
+            } else if state == Stuck {
                 lines.push(format!("  fix that and run `exports retry {order}`; or `exports done {order}`, or `exports cancel {order}`"));
             }
         }

@@ -10,7 +10,7 @@
 
 use jiff::Timestamp;
 
-use crate::{OrderNumber, ProductId, QuoteLine, VariantId};
+use crate::{OrderNumber, ProductId, VariantId};
 
 /// The units of one variant that one order holds.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -51,12 +51,18 @@ pub struct ReservationStage {
 }
 
 impl Reservation {
-    /// One for `line` that holds no unit yet, and begins `now`, while the store's count is `count`.
-    pub fn empty(order: OrderNumber, line: &QuoteLine, count: u32, now: Timestamp) -> Self {
+    /// One that holds no unit yet, and begins `now`, while the store's count is `count`.
+    pub fn empty(
+        order: OrderNumber,
+        product: ProductId,
+        stock_id: VariantId,
+        count: u32,
+        now: Timestamp,
+    ) -> Self {
         Self {
             order,
-            product: line.product,
-            stock_id: line.stock_id,
+            product,
+            stock_id,
             units: 0,
             since: now,
             last_count: count,
@@ -112,6 +118,15 @@ impl ReservationQueue {
             self.0[row].units = 0;
         }
         self.explain_falls();
+    }
+
+    /// Ends the reservation of a cancelled `order`. A fall that may have been its own will be undone,
+    /// so it frees no other order.
+    pub fn release(&mut self, order: OrderNumber) {
+        if let Some(row) = self.0.iter().position(|it| it.order == order) {
+            self.explain_fall_by(row);
+            self.0[row].units = 0;
+        }
     }
 
     /// Frees the units by which the count has fallen, among the orders that the store has.

@@ -8,6 +8,7 @@
 mod audit;
 mod book;
 mod live;
+mod regrouping;
 mod stock;
 
 use shopwright_domain::IllegalTransition;
@@ -16,6 +17,7 @@ use shopwright_storage::StorageError;
 pub use self::{
     book::{OrderBook, change},
     live::LiveReading,
+    regrouping::Parents,
 };
 
 /// Why an order was not changed.

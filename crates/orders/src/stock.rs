@@ -9,7 +9,7 @@ use shopwright_domain::{
 };
 use shopwright_storage::{CatalogVersion, Holder, StockCount, StorageError};
 
-use crate::{OrderBook, OrderError, Refusal};
+use crate::{OrderBook, OrderError, Refusal, regrouping::Count};
 
 impl OrderBook<'_> {
     /// Applies the stock rule to the reservations of `products`, whose stored counts `version` has
@@ -44,24 +44,35 @@ impl OrderBook<'_> {
         stage: ReservationStage,
         counts: Option<&HashMap<VariantId, Stock>>,
     ) -> Result<(), OrderError> {
-        let products = Vec::from_iter(goods.iter().map(|(line, _)| line.product));
-        let counts = match counts {
-            Some(counts) => counts,
-            None => &self.stored_counts(&products).await?,
+        let agreed = |counts: &HashMap<VariantId, Stock>, line: &QuoteLine| {
+            Some(Count {
+                product: line.product,
+                stock_id: line.stock_id,
+                stock: *counts.get(&line.stock_id)?,
+            })
         };
+        let counts = match counts {
+            Some(counts) => goods.iter().map(|(line, _)| agreed(counts, line)).collect(),
+            None => self.counts_of(&order.purchase.store, goods, Vec::new()).await?,
+        };
+        let products = Vec::from_iter(counts.iter().flatten().map(|count| count.product));
         let reserved = self.transaction.reserved(&products, StockCount::Stored).await?;
         // Variants may share one count.
         let mut reservations: IndexMap<VariantId, Reservation> = IndexMap::new();
-        for (line, units) in goods.iter().filter(|(_, units)| *units > 0) {
-            let stock = counts.get(&line.stock_id).copied().unwrap_or(Stock::Units(0));
+        for ((line, units), count) in goods.iter().zip(counts).filter(|((_, units), _)| *units > 0)
+        {
+            let gone =
+                Count { product: line.product, stock_id: line.stock_id, stock: Stock::Units(0) };
             // There is no count to take an untracked variant's units from.
-            let Stock::Units(count) = stock else { continue };
-            let empty = Reservation::empty(order.number, line, count, self.now);
-            let reservation = reservations.entry(line.stock_id).or_insert(empty);
+            let Count { product, stock_id, stock: Stock::Units(count) } = count.unwrap_or(gone)
+            else {
+                continue;
+            };
+            let empty = Reservation::empty(order.number, product, stock_id, count, self.now);
+            let reservation = reservations.entry(stock_id).or_insert(empty);
             reservation.units = reservation.units.saturating_add(*units);
             reservation.move_to(stage, self.now);
-            let available =
-                count.saturating_sub(reserved.get(&line.stock_id).copied().unwrap_or(0));
+            let available = count.saturating_sub(reserved.get(&stock_id).copied().unwrap_or(0));
             if reservation.units > available {
                 let wanted = reservation.units;
                 return Err(Refusal::OutOfStock { item: line.label(), wanted, available }.into());
@@ -79,20 +90,21 @@ impl OrderBook<'_> {
         new: &[(&QuoteLine, u32)],
         stage: ReservationStage,
     ) -> Result<(), StorageError> {
-        let products = Vec::from_iter(new.iter().map(|(line, _)| line.product));
-        let counts = self.stored_counts(&products).await?;
         let own = self.transaction.reservations_of_order(order.number).await?;
+        let held = own.iter().map(|it| it.product).collect();
+        let counts = self.counts_of(&order.purchase.store, new, held).await?;
         let mut own: IndexMap<_, _> = own.into_iter().map(|it| (it.stock_id, it)).collect();
-        for ((line, before), (_, after)) in old.iter().zip(new) {
-            if let Some(Stock::Units(count)) = counts.get(&line.stock_id) {
-                own.entry(line.stock_id).or_insert(Reservation::empty(
+        for (((line, before), (_, after)), count) in old.iter().zip(new).zip(counts) {
+            if let Some(Count { product, stock_id, stock: Stock::Units(count) }) = count {
+                own.entry(stock_id).or_insert(Reservation::empty(
                     order.number,
-                    line,
-                    *count,
+                    product,
+                    stock_id,
+                    count,
                     self.now,
                 ));
             }
-            if let Some(reservation) = own.get_mut(&line.stock_id) {
+            if let Some(reservation) = own.get_mut(&count.map_or(line.stock_id, |it| it.stock_id)) {
                 reservation.units =
                     reservation.units.saturating_add(*after).saturating_sub(*before);
                 reservation.move_to(stage, self.now);
@@ -125,22 +137,16 @@ impl OrderBook<'_> {
     }
 
     pub(crate) async fn release(&mut self, order: &Order) -> Result<(), StorageError> {
-        let mut own = self.transaction.reservations_of_order(order.number).await?;
-        for reservation in &mut own {
-            reservation.units = 0;
-        }
-        self.transaction.save_reservations(&order.purchase.store, &own).await
-    }
-
-    async fn stored_counts(
-        &mut self,
-        products: &[ProductId],
-    ) -> Result<HashMap<VariantId, Stock>, StorageError> {
-        let mut counts = HashMap::new();
-        for (id, product) in self.transaction.products(products).await? {
-            counts.extend(product.variants.iter().map(|it| (it.stock_id(id), it.stock)));
-        }
-        Ok(counts)
+        let own = self.transaction.reservations_of_order(order.number).await?;
+        let fallen =
+            Vec::from_iter(own.iter().filter(|it| it.unexplained_fall > 0).map(|it| it.product));
+        // Other orders have a part in it only where the count has fallen.
+        let mut reservations = self.transaction.reservations_of_products(&fallen).await?;
+        reservations.extend(own.into_iter().filter(|it| !fallen.contains(&it.product)));
+        self.update_queues(&order.purchase.store, reservations, |queue, _| {
+            queue.release(order.number)
+        })
+        .await
     }
 
     /// Runs `update` on each variant's queue, with one of its reservations, and saves what changed.

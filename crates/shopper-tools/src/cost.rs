@@ -1,7 +1,6 @@
 //! What a purchase from one store costs, as a quote and as a receipt.
 
 use indexmap::IndexMap;
-use rust_decimal::prelude::ToPrimitive;
 use schemars::JsonSchema;
 use serde::Serialize;
 use shopwright_domain::{Money, QuoteLine, SoldItem, Store, StoreQuote};
@@ -113,14 +112,12 @@ impl Cost {
             return cost;
         }
         let line = |item: &SoldItem| {
-            let known = agreed.lines.iter().find(|line| {
-                line.label() == item.name || (item.sku.is_some() && line.sku == item.sku)
-            });
+            let known = item.line_among(&agreed.lines);
             Line {
                 product_id: known.map(|line| line.product.to_string()),
                 title: known.map_or(&item.name, |line| &line.title).clone(),
                 options: known.map(|line| line.options.clone()).unwrap_or_default(),
-                quantity: item.quantity.ceil().to_u32().unwrap_or(u32::MAX),
+                quantity: item.units(),
                 price: item.price.to_f64(),
             }
         };

@@ -1,6 +1,7 @@
 //! A confirmed purchase from one store, and all that can happen to it.
 
 mod export;
+mod goods;
 mod state;
 #[cfg(test)]
 mod tests;

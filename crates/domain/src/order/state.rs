@@ -1,9 +1,7 @@
 //! All that is stored of one order.
 
-use rust_decimal::prelude::ToPrimitive;
-
 use super::{ExportProgress, ExportState, Order};
-use crate::{OrderRecord, OrderStatus, PaymentStatus, QuoteLine, ReservationStage, SoldItem};
+use crate::{OrderRecord, OrderStatus, PaymentStatus, ReservationStage};
 
 /// One order, as shoppers and staff both see it. Only a [`Transition`](super::Transition) is ever
 /// saved, so changing a copy of this changes nothing.
@@ -38,30 +36,8 @@ pub enum Fulfilment {
 }
 
 impl OrderState {
-    /// The lines that were agreed, each with its units as the staff have last stated them. A line
-    /// that they no longer list has none, unless an item that cannot be told apart may be it.
-    pub fn goods(&self) -> Vec<(&QuoteLine, u32)> {
-        let Some(placement) = &self.placement else { return Vec::new() };
-        let lines = &placement.order.purchase.lines;
-        let mut stated = vec![None; lines.len()];
-        let mut has_unknown_item = false;
-        for item in &self.record.items {
-            let mut matching = (0..lines.len()).filter(|row| item.is_of(&lines[*row]));
-            match (matching.next(), matching.next()) {
-                (Some(row), None) => {
-                    let units = item.quantity.ceil().to_u32().unwrap_or(u32::MAX);
-                    stated[row] = Some(units.saturating_add(stated[row].unwrap_or(0)));
-                }
-                _ => has_unknown_item = true,
-            }
-        }
-        let is_complete = !has_unknown_item && !self.record.items.is_empty();
-        let unlisted = |line: &QuoteLine| if is_complete { 0 } else { line.quantity };
-        lines
-            .iter()
-            .zip(stated)
-            .map(|(line, units)| (line, units.unwrap_or(unlisted(line))))
-            .collect()
+    pub(super) fn is_being_exported(&self) -> bool {
+        self.placement.as_ref().is_some_and(|it| it.export.is_under_way())
     }
 
     /// What the stock rule needs to know of it. `None` if it holds no stock.
@@ -81,14 +57,5 @@ impl OrderState {
             is_counted: self.record.is_counted_in_stock,
             is_paid: self.record.payment.status == Some(PaymentStatus::Paid),
         })
-    }
-}
-
-impl SoldItem {
-    fn is_of(&self, line: &QuoteLine) -> bool {
-        match &self.sku {
-            Some(sku) => line.sku.as_ref() == Some(sku) || line.variant_source_id == *sku,
-            None => self.name == line.label(),
-        }
     }
 }

@@ -106,6 +106,10 @@ pub enum IllegalTransition {
     Shipped,
     #[error("is cancelled, so it cannot be shipped; reopen it as processing first")]
     ShippingCancelled,
+    #[error(
+        "is sent to the store only as it was agreed; enter it there by hand, and run `exports done` before you change its items or total"
+    )]
+    SendingAmended,
 }
 
 impl Transition {
@@ -140,6 +144,16 @@ impl Transition {
         let mut next = Self { order: before.clone(), effects: Vec::new() };
         let action = next.apply(event, now)?;
         let order = &mut next.order;
+        let is_resized =
+            order.record.items != before.record.items && order.goods() != before.goods();
+        let was_sending_amended = before.is_being_exported() && before.is_amended();
+        if order.is_being_exported() && order.is_amended() && !was_sending_amended {
+            return Err(IllegalTransition::SendingAmended);
+        }
+        if is_resized && before.record.is_counted_in_stock {
+            // The count included the old quantities.
+            order.record.is_counted_in_stock = false;
+        }
         let is_exported =
             order.placement.as_ref().map(|it| it.export) == Some(ExportState::Exported);
         order.is_mirror = fulfilment == Fulfilment::ByPlatform
@@ -155,10 +169,9 @@ impl Transition {
             (Some(old), Some(stage)) if old != stage => Some(Effect::MoveReservations(stage)),
             _ => None,
         };
-        let is_resized = !order.is_mirror
-            && before.reservation_stage().is_some()
-            && order.goods() != before.goods();
-        let resize = order.reservation_stage().filter(|_| is_resized).map(Effect::Resize);
+        let holds_stock = !order.is_mirror && before.reservation_stage().is_some();
+        let resize =
+            order.reservation_stage().filter(|_| is_resized && holds_stock).map(Effect::Resize);
         // Reserving may be refused, so it comes before anything is written.
         next.effects.splice(..0, resize.into_iter().chain(stock));
         if order.is_mirror && !before.is_mirror && is_exported {

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use serde::Serialize;
-use shopwright_domain::{ExportState, Money, OrderNumber};
+use shopwright_domain::{ExportState, Money, OrderNumber, OrderStatus};
 use shopwright_storage::PlacedOrder;
 use strum::VariantNames;
 
@@ -126,6 +126,8 @@ impl Notice {
     /// Whether the store has `placed`.
     pub fn export_of(placed: &PlacedOrder) -> Self {
         let number = placed.record.in_store.as_ref().map(|known| known.number.clone());
-        Self::Export { order: placed.order.number, state: placed.export, number }
+        let is_cancelled = placed.record.status == OrderStatus::Cancelled;
+        let state = if is_cancelled { ExportState::Cancelled } else { placed.export };
+        Self::Export { order: placed.order.number, state, number }
     }
 }

@@ -38,6 +38,14 @@ pub(super) async fn commit(
             book.transaction().publish_draft(version, product_count).await?;
         }
         let reserved = book.transaction().reserved_products(store).await?;
+        if !written.is_empty() {
+            let gone: HashSet<&ProductId> = changes.gone.iter().collect();
+            let may_have_moved = |id: &ProductId| {
+                written.contains(id) || gone.contains(id) || changes.was_hidden(*id)
+            };
+            let moved = Vec::from_iter(reserved.iter().map(|(id, _)| *id).filter(may_have_moved));
+            book.follow_variants(&moved, &changes.parents).await?;
+        }
         let may_end = |(id, is_counted): &(ProductId, bool)| {
             changes.has_read(*id) && (*is_counted || written.contains(id))
         };

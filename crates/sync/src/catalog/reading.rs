@@ -7,6 +7,7 @@ use shopwright_domain::{
     CatalogEntry, DeliveryMethod, Product, ProductId, RowProblem, StoreId,
     ports::{CatalogStream, SourceError},
 };
+use shopwright_orders::Parents;
 use shopwright_storage::{ChangedProduct, Storage, StorageError};
 
 use super::{
@@ -52,6 +53,7 @@ pub(super) struct Reading {
     withdrawn: HashSet<ProductId>,
     /// The products that differ from the stored ones.
     changed: Spool,
+    parents: Parents,
     delivery: Option<Vec<DeliveryMethod>>,
     /// The stored product of a last row that may be cut off.
     doubted: Option<(Product, RowProblem)>,
@@ -62,6 +64,7 @@ pub(super) struct Reading {
 pub(super) struct Changes {
     pub(super) stored: Stored,
     pub(super) changed: Spool,
+    pub(super) parents: Parents,
     pub(super) gone: Vec<ProductId>,
     /// Products with a row that could not be read. They stay as they are stored.
     pub(super) skipped: HashSet<ProductId>,
@@ -75,11 +78,13 @@ pub(super) struct Changes {
 impl Changes {
     /// Whether the reading says how many of `product` there are now, or that it is no longer sold.
     pub(super) fn has_read(&self, product: ProductId) -> bool {
-        let is_unlisted =
-            self.extent == Extent::Whole && !self.stored.digests.contains_key(&product);
         self.report.stale.is_none()
             && !self.skipped.contains(&product)
-            && (self.seen.contains(&product) || is_unlisted)
+            && (self.seen.contains(&product) || self.was_hidden(product))
+    }
+
+    pub(super) fn was_hidden(&self, product: ProductId) -> bool {
+        self.extent == Extent::Whole && !self.stored.digests.contains_key(&product)
     }
 }
 
@@ -92,6 +97,7 @@ impl Reading {
             seen: HashSet::new(),
             withdrawn: HashSet::new(),
             changed: Spool::new(),
+            parents: Parents::default(),
             delivery: None,
             doubted: None,
             report: SyncReport::default(),
@@ -180,10 +186,14 @@ impl Reading {
             match entry {
                 CatalogEntry::Product(product) if self.seen.insert(product.id()) => {
                     self.report.currency.get_or_insert(product.currency);
-                    changed.extend(ChangedProduct::new(
-                        &product,
-                        self.stored.digests.get(&product.id()).copied(),
-                    )?);
+                    let stored = self.stored.digests.get(&product.id()).copied();
+                    if let Some(new) = ChangedProduct::new(&product, stored)? {
+                        changed.push(new);
+                        // No order holds anything of a first catalog.
+                        if self.stored.count > 0 {
+                            self.parents.add(&product);
+                        }
+                    }
                 }
                 // A list that shifts while it is paged repeats one product and drops another.
                 CatalogEntry::Product(product) => self.report.problems.push(RowProblem {
@@ -211,10 +221,10 @@ impl Reading {
         let skipped: HashSet<ProductId> =
             named.filter(|id| self.stored.digests.contains_key(id)).collect();
         let gone = self.gone(&skipped, removals);
-        let Self { extent, stored, seen, changed, delivery, report, .. } = self;
+        let Self { extent, stored, seen, changed, parents, delivery, report, .. } = self;
         let delivery = delivery.or((extent == Extent::Whole).then(Vec::new));
         let report = SyncReport { hidden: gone.len(), ..report };
-        Changes { stored, changed, gone, skipped, delivery, report, extent, seen }
+        Changes { stored, changed, parents, gone, skipped, delivery, report, extent, seen }
     }
 
     fn gone(&mut self, skipped: &HashSet<ProductId>, removals: Removals) -> Vec<ProductId> {
