@@ -156,7 +156,7 @@ async fn the_tool_list_is_a_contract_and_stays_small() {
 }
 
 #[tokio::test]
-async fn ten_results_fit_in_4000_characters() {
+async fn ten_results_fit_in_4500_characters() {
     let long = "Extraordinarily Heavy Duty ".repeat(11);
     let row = |n| {
         format!(
@@ -170,7 +170,7 @@ async fn ten_results_fit_in_4000_characters() {
     let server = site.http().await;
     let reply = server.client().await.search("extraordinarily heavy duty cable").await;
     assert_eq!(ids(&reply).len(), 10);
-    assert!(reply.to_string().chars().count() < 4_000, "{}", reply.to_string().chars().count());
+    assert!(reply.to_string().chars().count() < 4_500, "{}", reply.to_string().chars().count());
 }
 
 #[tokio::test]

@@ -18,6 +18,7 @@ mod isolation;
 mod languages;
 mod limits;
 mod medusa;
+mod needs;
 mod orders;
 mod platforms;
 #[path = "../postgres.rs"]

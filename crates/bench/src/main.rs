@@ -9,6 +9,7 @@ mod guests;
 mod library;
 mod mcp;
 mod meilisearch;
+mod needs;
 mod orders;
 mod postgres;
 mod process;
@@ -26,6 +27,8 @@ use clap::Parser;
 enum Cli {
     /// Search through MCP beside its peers: relevance, CPU, latency and memory
     Search(search::Options),
+    /// Whether search finds what shoppers need, when they say it in their own words
+    Needs(needs::Options),
     /// Search latency, median / 99th percentile in ms, in a very large catalog
     Scale(scale::Options),
     /// Syncing a feed: the first pass, an unchanged one, and a change of price
@@ -48,6 +51,7 @@ enum Cli {
 async fn main() -> anyhow::Result<()> {
     match Cli::parse() {
         Cli::Search(options) => search::run(options).await,
+        Cli::Needs(options) => needs::run(options).await,
         Cli::Scale(options) => scale::run(options).await,
         Cli::Sync(options) => sync::run(options).await,
         Cli::Changes(options) => changes::run(options).await,

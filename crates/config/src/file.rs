@@ -87,6 +87,8 @@ pub(crate) struct StoreTable {
     pub(crate) name: Option<String>,
     pub(crate) currency: Option<Spanned<Currency>>,
     pub(crate) guest_orders: Option<bool>,
+    #[serde(default)]
+    pub(crate) synonyms: Vec<Vec<String>>,
     pub(crate) max_quantity: Option<NonZeroU32>,
     pub(crate) sync_interval: Option<Period>,
     pub(crate) full_sync_interval: Option<Period>,

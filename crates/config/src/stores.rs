@@ -89,6 +89,7 @@ pub(crate) fn of_file(
         let mut store = ConfiguredStore::new(table.tenant.clone(), connect(table, keys, source)?);
         terms::apply(table, &mut store.connected, source)?;
         store.connected.store.guest_orders = table.guest_orders.unwrap_or(!is_public);
+        store.connected.store.synonyms.clone_from(&table.synonyms);
         store.refund_policy = terms::refund_policy(&table.refunds, source)?;
         store.sync.source_digest = source_digest;
         store.set_periods(table);

@@ -33,6 +33,8 @@ pub struct Store {
     pub max_quantity: u32,
     /// Whether shoppers who have not signed in may order.
     pub guest_orders: bool,
+    /// Groups of phrases that its shoppers use for the same thing.
+    pub synonyms: Vec<Vec<String>>,
     /// The page on which an order is paid. Its blanks are [`Self::PAYMENT_BLANKS`].
     pub payment_link: Option<LinkTemplate>,
     /// Where its days begin and end.
@@ -72,6 +74,7 @@ impl Store {
             policies: Attributes::new(),
             max_quantity: 99,
             guest_orders: true,
+            synonyms: Vec::new(),
             payment_link: None,
             time_zone: TimeZone::UTC,
         }

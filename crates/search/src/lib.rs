@@ -34,6 +34,7 @@ mod vectors;
 pub use index::{Change, Index, IndexBuilder, IndexError};
 pub use intent::Intent;
 pub use options::{same_option_name, same_option_value};
+pub use query::Synonyms;
 pub use request::{Request, Sort, Taste, Waived};
 pub use results::{Facet, Hit, Limit, Match, NearMiss, Results};
 pub use subject::{Article, Subject};

@@ -108,6 +108,16 @@ impl Size {
 
     /// The sizes that an option's value stands for: one, or several as in `S/M` and `EU 42, US 9`.
     pub(crate) fn all_in(reading: Reading, value: &str) -> Vec<Self> {
+        let mut sizes = Self::listed_in(reading, value);
+        // A size `3/4` may be a fraction, or the sizes 3 and 4.
+        if value.contains('/') && sizes.len() == 1 {
+            let apart = Self::listed_in(reading, &value.replace('/', " / "));
+            sizes.extend(Some(apart).filter(|apart| apart.len() > 1).unwrap_or_default());
+        }
+        sizes
+    }
+
+    fn listed_in(reading: Reading, value: &str) -> Vec<Self> {
         let tokens = tokenize(value);
         let mut sizes = Vec::new();
         let mut position = 0;

@@ -1,7 +1,9 @@
 //! What is asked of an index.
 
 use rust_decimal::Decimal;
-use shopwright_domain::{Currency, StoreId};
+use shopwright_domain::{Currency, ProductId, StoreId};
+
+use crate::Synonyms;
 
 /// A query with its filters. A filter set here holds together with whatever the query states.
 #[derive(Debug, Clone, Default, PartialEq, Hash)]
@@ -24,6 +26,10 @@ pub struct Request {
     pub attributes: Vec<(String, String)>,
     /// Drop what is sold out.
     pub in_stock: bool,
+    /// Only variants that are marked down.
+    pub on_sale: bool,
+    /// Only other products that are like this one.
+    pub similar_to: Option<ProductId>,
     /// The order. `None` leaves it to the query.
     pub sort: Option<Sort>,
     /// The code of the language to assume when the words do not show one.
@@ -31,6 +37,8 @@ pub struct Request {
     /// The shopper's usual size. Of the products that come in such sizes, only those that have it
     /// are found; the others are not affected.
     pub usual_size: Option<String>,
+    /// The stores' own synonyms.
+    pub synonyms: Synonyms,
     /// What the shopper likes.
     pub taste: Taste,
     /// What the query states but is not to be held to.

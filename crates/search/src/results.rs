@@ -13,6 +13,9 @@ pub struct Results {
     pub hits: Vec<Hit>,
     /// How many hits there are on all pages.
     pub total: usize,
+    /// If the words left doubt and the hits are few: products within the limits that are no match, but
+    /// may serve.
+    pub closest: Vec<Hit>,
     /// If there are no hits: products that fit the words but break a limit.
     pub near_misses: Vec<NearMiss>,
     /// What the hits can be narrowed by, the most useful first.
@@ -38,6 +41,8 @@ pub struct Hit {
     pub title: String,
     /// Its brand.
     pub brand: Option<String>,
+    /// The last level of its category.
+    pub category: Option<String>,
     /// Its main picture.
     pub image: Option<String>,
     /// Its rating.
@@ -85,6 +90,8 @@ pub enum Limit {
     Price,
     /// Being in stock.
     InStock,
+    /// Being marked down.
+    OnSale,
     /// An option or attribute, by name.
     Attribute(String),
 }

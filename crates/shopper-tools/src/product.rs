@@ -26,6 +26,7 @@ pub(crate) const SPEC: ToolSpec = ToolSpec {
 /// Shared by the products of one reply, so that a comparison is not five times as long.
 const DESCRIPTION_CHARS: usize = 5_000;
 const ATTRIBUTE_CHARS: usize = 10_000;
+const VARIANTS: usize = 50;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -33,7 +34,7 @@ pub(crate) struct Arguments {
     /// One to five ids.
     #[schemars(length(min = 1, max = 5), inner(length(max = 256)))]
     product_ids: Vec<String>,
-    /// Variants per product. Default 50.
+    /// Variants per product. Default 50, shared among the products.
     #[schemars(range(min = 1, max = 200))]
     limit: Option<usize>,
     /// How many variants to skip.
@@ -91,7 +92,7 @@ struct VariantDetails {
 }
 
 pub(crate) async fn run(visit: Visit, arguments: Arguments) -> Outcome<Body> {
-    let limit = arguments.limit.unwrap_or(50);
+    let limit = arguments.limit.unwrap_or(VARIANTS / arguments.product_ids.len().max(1));
     let offset = arguments.offset.unwrap_or(0);
     let words = visit.words().await;
     let views = visit.shop.products(&arguments.product_ids).await?;

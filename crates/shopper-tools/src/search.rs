@@ -25,14 +25,15 @@ pub(crate) const SPEC: ToolSpec = ToolSpec {
     description: "Use this whenever the shopper wants to find or browse products; it is the only way to \
         discover them. Pass their own words as query, in any language, for example \"white trail shoes size 43 under $120\": \
         prices, sizes, colours, exclusions and words like \"cheapest\" are understood, and typos are \
-        forgiven. Returns numbered products, the query as understood, and facets to narrow by. For more, \
+        forgiven. Returns numbered products, the closest ones if few match, the query as understood, and facets to narrow by. For more, \
         repeat the call with offset. For variants or details, use catalog_product_get.",
     effect: Effect::Reads,
 };
 
-/// Together these keep ten results under 4,000 characters.
+/// Together these keep ten results under 4,500 characters.
 const TITLE_CHARS: RangeInclusive<usize> = 60..=100;
 const NAMING_CHARS: usize = 120;
+const CATEGORY_CHARS: usize = 40;
 const FACET_CHARS: usize = 450;
 const FACET_VALUES: usize = 6;
 
@@ -62,6 +63,11 @@ pub(crate) struct Arguments {
     attributes: Vec<String>,
     /// True drops sold-out products.
     in_stock: Option<bool>,
+    /// True keeps only what is marked down.
+    on_sale: Option<bool>,
+    /// A productId: finds other products like it.
+    #[schemars(length(max = 256))]
+    similar_to: Option<String>,
     /// Only this store's products.
     #[schemars(length(max = 200))]
     store: Option<String>,
@@ -101,6 +107,8 @@ pub(crate) struct Body {
     /// The preferences that were dropped, then the limits that near misses break.
     relaxed: IndexSet<String>,
     products: Vec<Choice>,
+    /// No match, but may serve.
+    closest: Vec<Choice>,
     near_misses: Vec<NearMiss>,
     facets: QuickMap<QuickMap<u32>>,
     /// What is sold, if nothing was found.
@@ -157,6 +165,7 @@ struct Card {
     store: String,
     title: String,
     brand: Option<String>,
+    category: Option<String>,
     /// The lowest among the matching variants; null is "price on request".
     price: Option<f64>,
     currency: &'static str,
@@ -180,6 +189,10 @@ pub(crate) async fn without(
         return Err(Failure::Arguments("Each of attributes must look like color=red."));
     }
     let decimal = |amount: f64| Decimal::try_from(amount).unwrap_or(Decimal::MAX);
+    let mut similar_to = None;
+    if let Some(reference) = arguments.similar_to {
+        similar_to = shop.products(&[reference]).await?.pop().map(|view| view.product.id());
+    }
     let request = Request {
         store: arguments.store.map(|name| shop.store_named(&name).cloned()).transpose()?,
         category: arguments.category,
@@ -188,6 +201,8 @@ pub(crate) async fn without(
         max_price: arguments.max_price.map(decimal),
         attributes,
         in_stock: arguments.in_stock.unwrap_or(false),
+        on_sale: arguments.on_sale.unwrap_or(false),
+        similar_to,
         sort: arguments.sort.map(Sort::from),
         offset: arguments.offset.unwrap_or(0),
         limit: arguments.limit.unwrap_or(10),
@@ -202,20 +217,14 @@ pub(crate) async fn without(
     let found = shop.search(&shopper, &request, personal).await?;
     let results = found.results;
     let meta = for_interface(&results);
-    let choices = results.hits.into_iter().zip(request.offset + 1..).map(|(hit, choice)| Choice {
-        choice,
-        r#match: match hit.matched {
-            Match::Code => "code",
-            Match::AllWords => "all_words",
-            Match::SomeWords => "some_words",
-            Match::Meaning => "meaning",
-        },
-        product: hit.into(),
-    });
+    let mut numbers = request.offset + 1..;
+    let mut numbered =
+        |hits: Vec<Hit>| hits.into_iter().zip(&mut numbers).map(Choice::from).collect();
     let near_misses = results.near_misses.into_iter().map(|miss| {
         let breaks = miss.breaks.into_iter().map(|limit| match limit {
             Limit::Price => "price".into(),
             Limit::InStock => "inStock".into(),
+            Limit::OnSale => "onSale".into(),
             Limit::Attribute(name) => text::line(&name, 40),
         });
         NearMiss { product: miss.product.into(), breaks: breaks.collect() }
@@ -236,7 +245,8 @@ pub(crate) async fn without(
         intent: results.intent.into(),
         applied_preferences: applied.collect(),
         relaxed: dropped.chain(near_misses.iter().flat_map(|miss| miss.breaks.clone())).collect(),
-        products: choices.collect(),
+        products: numbered(results.hits),
+        closest: numbered(results.closest),
         near_misses,
         facets: brief(results.facets),
         categories: found.categories,
@@ -261,8 +271,8 @@ fn brief(facets: Vec<Facet>) -> QuickMap<QuickMap<u32>> {
     briefs.filter(|(_, values)| !values.is_empty()).collect()
 }
 
-fn for_interface(Results { hits, near_misses, facets, .. }: &Results) -> Meta {
-    let shown = hits.iter().chain(near_misses.iter().map(|miss| &miss.product));
+fn for_interface(Results { hits, closest, near_misses, facets, .. }: &Results) -> Meta {
+    let shown = hits.iter().chain(closest).chain(near_misses.iter().map(|miss| &miss.product));
     let images = shown.clone().filter_map(|hit| Some((hit.id.to_string(), hit.image.as_deref()?)));
     let former_prices =
         shown.filter_map(|hit| hit.former_price.map(|it| (hit.id.to_string(), it.to_f64())));
@@ -280,6 +290,18 @@ pub(crate) fn rating(rating: f32) -> f64 {
     (f64::from(rating) * 100.0).round() / 100.0
 }
 
+impl From<(Hit, usize)> for Choice {
+    fn from((hit, choice): (Hit, usize)) -> Self {
+        let r#match = match hit.matched {
+            Match::Code => "code",
+            Match::AllWords => "all_words",
+            Match::SomeWords => "some_words",
+            Match::Meaning => "meaning",
+        };
+        Self { choice, r#match, product: hit.into() }
+    }
+}
+
 impl From<Hit> for Card {
     fn from(hit: Hit) -> Self {
         let taken =
@@ -292,6 +314,7 @@ impl From<Hit> for Card {
             store: hit.store.to_string(),
             title: text::line(&hit.title, title_chars),
             brand: hit.brand,
+            category: hit.category.map(|name| text::line(&name, CATEGORY_CHARS)),
             price: hit.price.map(Money::to_f64),
             currency: hit.currency.code(),
             in_stock: hit.in_stock,

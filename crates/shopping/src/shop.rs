@@ -1,6 +1,7 @@
 //! The shop that the use cases hang on, and its settings.
 
 use std::{
+    collections::HashMap,
     path::PathBuf,
     sync::{Arc, atomic::AtomicI64},
     time::Duration,
@@ -12,7 +13,7 @@ use shopwright_domain::{
     ports::{ConnectedStore, Embedder, OrderDispatch},
 };
 use shopwright_indexer::{NotReady, SearchCopy, Staleness};
-use shopwright_search::Meaning;
+use shopwright_search::{Meaning, Synonyms};
 use shopwright_storage::Storage;
 
 use crate::{
@@ -64,6 +65,8 @@ pub struct Shop {
     pub(crate) stores: Arc<IndexMap<StoreId, ConnectedStore>>,
     pub(crate) settings: Settings,
     pub(crate) search_copy: SearchCopy,
+    /// By the store that a search is limited to, if any.
+    pub(crate) synonyms: HashMap<Option<StoreId>, Synonyms>,
     pub(crate) visitors: Visitors,
     /// For changes to a cart or a checkout.
     pub(crate) turns: Turns,
@@ -84,7 +87,11 @@ impl Shop {
             settings.index_folder.clone(),
             settings.embedder.clone(),
         );
+        let own =
+            stores.iter().map(|(id, it)| (Some(id.clone()), Synonyms::new(&it.store.synonyms)));
+        let all = Synonyms::new(stores.values().flat_map(|it| &it.store.synonyms));
         Self {
+            synonyms: own.chain([(None, all)]).collect(),
             storage,
             stores: Arc::new(stores),
             settings,

@@ -56,10 +56,14 @@ struct Label {
     grade: f64,
 }
 
+pub(crate) fn catalog_in(folder: &Path) -> PathBuf {
+    let packed = folder.join("products.jsonl.gz");
+    if packed.exists() { packed } else { folder.join("products.jsonl") }
+}
+
 impl Dataset {
     pub(crate) fn read(folder: &Path) -> anyhow::Result<Self> {
-        let packed = folder.join("products.jsonl.gz");
-        let catalog = if packed.exists() { packed } else { folder.join("products.jsonl") };
+        let catalog = catalog_in(folder);
         let mut grades: HashMap<String, HashMap<String, f64>> = HashMap::new();
         for label in lines::<Label>(&folder.join("labels.jsonl"))? {
             grades.entry(label.query_id).or_default().insert(label.product_id, label.grade);

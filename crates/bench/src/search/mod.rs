@@ -11,6 +11,7 @@ use std::path::PathBuf;
 
 use url::Url;
 
+pub(crate) use self::dataset::catalog_in;
 use self::{
     bm25::Bm25,
     dataset::Dataset,

@@ -5,7 +5,7 @@ use std::io;
 use shopwright_domain::Product;
 
 use super::{
-    keywords::{Field, Terms, fact_term, own_kind_term, pair_term},
+    keywords::{Field, Terms, code_part_term, fact_term, own_kind_term, pair_term},
     kinds::{self, Name},
     listings::Listings,
     vocabulary::WordCounts,
@@ -18,6 +18,7 @@ use crate::{
 
 /// A store's language is told from this many of its products.
 const LANGUAGE_SAMPLE: usize = 200;
+const SHORTEST_CODE_PART: usize = 5;
 const CODE_ATTRIBUTES: [&str; 8] = ["barcode", "ean", "gtin", "isbn", "model", "mpn", "sku", "upc"];
 
 /// How the store of `product` is read. For a new store, that is told from its products in `batch`.
@@ -55,7 +56,7 @@ pub(super) fn analyse(
                 terms.add(field, stem);
             }
         }
-        if matches!(field, Field::Title | Field::Category) {
+        if matches!(field, Field::Title | Field::Brand | Field::Category) {
             terms.add_pairs(&tokens, &stems);
         }
         let is_link =
@@ -134,6 +135,16 @@ fn attribute_text(product: &Product, reading: Reading) -> String {
     texts.collect::<Vec<_>>().join("; ")
 }
 
+/// The starts of `sku` and its single parts, where they are too particular to be typed by chance.
+fn code_parts(sku: &str) -> Vec<String> {
+    let is_separator = |c: char| !c.is_alphanumeric();
+    let starts = sku.match_indices(is_separator).map(|(end, _)| &sku[..end]);
+    let parts = starts.chain(sku.split(is_separator).skip(1)).map(token::code);
+    parts
+        .filter(|part| part.len() >= SHORTEST_CODE_PART && part.contains(char::is_numeric))
+        .collect()
+}
+
 impl Terms {
     fn add(&mut self, field: Field, term: &str) {
         self.0[field as usize].extend([term, " "]);
@@ -145,6 +156,11 @@ impl Terms {
                 Field::Pairs,
                 &pair_term(&tokens[position - 1], &tokens[position], &stems[position]),
             );
+        }
+        // "5W-30" is also typed "5w30".
+        for name in tokens.chunk_by(|_, next| next.gap <= Gap::Hyphen).filter(|name| name.len() > 2)
+        {
+            self.add(Field::Pairs, &String::from_iter(name.iter().map(Token::plain)));
         }
     }
 
@@ -167,6 +183,10 @@ impl Terms {
             product.variants.iter().flat_map(|variant| variant.sku.iter().chain(&variant.barcode));
         for code in ids.chain(own) {
             self.add(Field::Codes, &token::code(code));
+        }
+        let skus = product.variants.iter().filter_map(|variant| variant.sku.as_deref());
+        for part in skus.flat_map(code_parts).collect::<indexmap::IndexSet<_>>() {
+            self.add(Field::Codes, &code_part_term(&part));
         }
         if let Some(fact) = product.brand.as_ref().and_then(|brand| fact_term("brand", brand)) {
             self.add(Field::Facts, &fact);

@@ -121,6 +121,11 @@ pub(crate) fn own_kind_term(kind: Concept) -> String {
     format!("={}", kind.id())
 }
 
+/// In [`Field::Codes`]: a SKU starts with this, or has it as a part.
+pub(crate) fn code_part_term(part: &str) -> String {
+    format!("~{part}")
+}
+
 pub(crate) fn fact_term(name: &str, value: &str) -> Option<String> {
     let short = name.len() + value.len() <= MAX_FACT_BYTES;
     short.then(|| format!("{}={}", token::key(name, ""), token::key(value, "_")))

@@ -20,7 +20,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 pub use self::{builder::IndexBuilder, update::Change};
 pub(crate) use self::{
-    keywords::{Field, Keywords, Postings, fact_term, own_kind_term, pair_term},
+    keywords::{Field, Keywords, Postings, code_part_term, fact_term, own_kind_term, pair_term},
     kinds::{Name, classify},
     listings::Listings,
     option_values::OptionValue,
@@ -35,7 +35,7 @@ use crate::{
 };
 
 /// Raise it when what is indexed, or how, changes.
-const LAYOUT: &str = "5";
+const LAYOUT: &str = "6";
 const TABLES_FILE: &str = "tables.bin";
 
 /// A searchable catalog.

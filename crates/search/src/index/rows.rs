@@ -54,6 +54,12 @@ pub(crate) struct Offer {
     pub(super) padding: u32,
 }
 
+impl Offer {
+    pub(crate) fn is_marked_down(&self) -> bool {
+        self.price > 0 && self.former_price > self.price
+    }
+}
+
 /// A part of a shared list.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

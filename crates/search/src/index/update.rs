@@ -79,7 +79,7 @@ impl Index {
         Ok(())
     }
 
-    fn listed_row(&self, id: ProductId) -> Option<u32> {
+    pub(crate) fn listed_row(&self, id: ProductId) -> Option<u32> {
         self.listings.row_of(id).filter(|row| self.is_listed(*row))
     }
 

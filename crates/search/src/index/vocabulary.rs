@@ -105,6 +105,15 @@ impl Vocabulary {
         self.embedded.binary_search_by(|(own, _)| (**own).cmp(stem)).ok()
     }
 
+    /// The words of the products' names that start with `letter`.
+    pub(crate) fn names_starting(&self, letter: char) -> impl Iterator<Item = &str> {
+        let first = self.embedded.partition_point(|(stem, _)| stem.chars().next() < Some(letter));
+        self.embedded[first..]
+            .iter()
+            .take_while(move |(stem, _)| stem.starts_with(letter))
+            .map(|(_, word)| &**word)
+    }
+
     /// The words that `typo` may stand for, the likeliest first. People seldom get the first letter
     /// wrong, and changing one letter of a short word mostly gives another real word.
     pub(crate) fn likely(&self, typo: &str) -> Vec<&str> {

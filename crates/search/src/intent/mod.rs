@@ -71,6 +71,11 @@ pub(crate) struct Parsed {
     pub(crate) price: PriceBounds,
     pub(crate) sort: Option<Sort>,
     pub(crate) in_stock: bool,
+    pub(crate) on_sale: bool,
+    /// Its words name a product, and it seeks others like that one.
+    pub(crate) is_likeness: bool,
+    /// Whom its recipient shows the goods to be for.
+    pub(crate) recipient: Option<Audience>,
     pub(crate) for_someone_else: bool,
     pub(crate) colors: Colors,
     pub(crate) sizes: Vec<Size>,
@@ -95,6 +100,27 @@ impl Parsed {
             self.words.retain(|word| !bare.iter().any(|(_, span)| span.contains(&word.position)));
         }
         self.excluded.retain(|_| !waived.excluded);
+    }
+}
+
+/// Whom a product is made for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Audience {
+    Women,
+    Men,
+    Children,
+}
+
+impl Audience {
+    pub(crate) const ALL: [Self; 3] = [Self::Women, Self::Men, Self::Children];
+
+    /// The id of its concept.
+    pub(crate) fn id(self) -> &'static str {
+        match self {
+            Self::Women => "women",
+            Self::Men => "men",
+            Self::Children => "kids",
+        }
     }
 }
 
@@ -163,10 +189,12 @@ struct Parser<'a, C> {
 impl<C: Catalog> Parser<'_, C> {
     /// Applies the first rule that fits at `position`, and says how many tokens it used.
     fn step(&mut self, position: usize) -> usize {
-        let rules: [fn(&mut Self, usize) -> Option<usize>; 10] = [
+        let rules: [fn(&mut Self, usize) -> Option<usize>; 12] = [
             Self::refused_brand,
             Self::recipient,
             Self::name_of_several_words,
+            Self::likeness,
+            Self::sale,
             Self::price,
             Self::size,
             Self::order_or_stock,
@@ -231,6 +259,26 @@ impl<C: Catalog> Parser<'_, C> {
             .has(position, &Role::SomeoneElse)
             .filter(|length| !self.continues_a_title(position + length))?;
         self.parsed.for_someone_else = true;
+        for (role, audience) in [(Role::Woman, Audience::Women), (Role::Man, Audience::Men)] {
+            if (position..position + length).any(|word| self.has(word, &role).is_some()) {
+                self.parsed.recipient = Some(audience);
+            }
+        }
+        Some(length)
+    }
+
+    /// "Like the Squall jacket" opens a query. Later on, "like" only gives an example.
+    fn likeness(&mut self, position: usize) -> Option<usize> {
+        let length = self.has(position, &Role::Like).filter(|_| self.parsed.words.is_empty())?;
+        self.parsed.is_likeness = true;
+        Some(length)
+    }
+
+    fn sale(&mut self, position: usize) -> Option<usize> {
+        let length = self
+            .has(position, &Role::OnSale)
+            .filter(|length| !self.continues_a_title(position + length))?;
+        self.parsed.on_sale = true;
         Some(length)
     }
 

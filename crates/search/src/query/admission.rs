@@ -1,5 +1,5 @@
 //! Which candidates answer the query. Sharing a word with it, or being its nearest vector, is not
-//! enough: if nothing fits, the answer is empty.
+//! enough: if nothing fits, there is no hit.
 
 use super::{
     matching::{Candidate, Matches},
@@ -22,6 +22,8 @@ const MOST_CHANCE_MATCHES: usize = 20;
 pub(super) enum Evidence {
     /// They answer the query.
     Firm,
+    /// They have much of a sentence, or of another language, whose words may match the wrong thing.
+    Loose,
     /// They have its one word, but none is known to be the thing that it names.
     Namesakes,
     /// They are of the kind sought, and the rest of the query is in another language.
@@ -34,6 +36,24 @@ pub(super) enum Evidence {
 
 /// Keeps the candidates that may answer the query.
 pub(super) fn admit(judge: &Judge<'_>, query: &Query<'_>, matches: &mut Matches) -> Evidence {
+    let evidence = keep_plausible(judge, query, matches);
+    let is_named_so = |it: &Candidate| {
+        it.matched == Match::Code
+            || it.strong.contains_all(judge.required)
+            || (it.is_kind && is_full(it))
+    };
+    let is_free_text = query.is_sentence() || query.is_foreign_to_some_store(judge.index);
+    if evidence == Evidence::Firm
+        && !query.parsed.words.is_empty()
+        && is_free_text
+        && !matches.candidates.iter().any(is_named_so)
+    {
+        return Evidence::Loose;
+    }
+    evidence
+}
+
+fn keep_plausible(judge: &Judge<'_>, query: &Query<'_>, matches: &mut Matches) -> Evidence {
     let Matches { candidates, required, unknown, .. } = matches;
     if query.parsed.words.is_empty() {
         return Evidence::Firm;

@@ -26,6 +26,7 @@ pub(super) struct Limits<'a> {
     /// The prices allowed in each of the index's currencies, in minor units; empty if all are.
     price_ranges: Vec<Option<RangeInclusive<i64>>>,
     in_stock: bool,
+    on_sale: bool,
     wanted: Vec<Wanted>,
     excluded_colors: Colors,
     excluded_products: HashSet<u32>,
@@ -87,6 +88,7 @@ impl<'a> Limits<'a> {
             price,
             price_ranges: currencies.map(|currency| price_range(price, *currency)).collect(),
             in_stock: request.in_stock || parsed.in_stock,
+            on_sale: request.on_sale || parsed.on_sale,
             wanted: Vec::new(),
             excluded_colors: 0,
             excluded_products: HashSet::default(),
@@ -231,6 +233,7 @@ impl<'a> Limits<'a> {
         let listing = &self.index.listings.rows[row as usize];
         let usual = Fit { offer: listing.usual_offer, price: listing.usual_price, in_stock: true };
         let is_any_offer_fine = self.wanted.is_empty()
+            && !self.on_sale
             && self.excluded_colors == 0
             && self.excluded_products.is_empty();
         if is_any_offer_fine
@@ -252,6 +255,7 @@ impl<'a> Limits<'a> {
                 lacking.map(|wanted| Limit::Attribute(wanted.name.clone())).collect();
             breaks.extend((price_gap > 0).then_some(Limit::Price));
             breaks.extend((self.in_stock && !fit.in_stock).then_some(Limit::InStock));
+            breaks.extend((self.on_sale && !offer.is_marked_down()).then_some(Limit::OnSale));
             Miss { fit, breaks, price_gap }
         };
         self.offers(row).map(miss).min_by_key(|miss| (miss.distance(), !miss.fit.in_stock))
@@ -312,6 +316,7 @@ impl<'a> Limits<'a> {
     fn offers_within(&self, row: u32) -> impl Iterator<Item = (&'a Offer, Fit)> {
         self.offers(row).filter(move |(offer, fit)| {
             (fit.in_stock || !self.in_stock)
+                && (offer.is_marked_down() || !self.on_sale)
                 && self.price_gap(row, offer.price) == 0
                 && self.wanted.iter().all(|wanted| self.meets(wanted, row, offer))
         })

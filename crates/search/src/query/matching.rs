@@ -36,6 +36,8 @@ pub(super) struct Candidate {
     pub(super) is_of_wider_kind: bool,
     /// Its title says that it is for the thing that the query seeks.
     pub(super) is_made_for_it: bool,
+    /// It answers the query, but another order than relevance puts it after the rest.
+    pub(super) is_aside: bool,
     pub(super) matched: Match,
 }
 
@@ -49,6 +51,7 @@ impl Candidate {
             is_kind: false,
             is_of_wider_kind: false,
             is_made_for_it: false,
+            is_aside: false,
             matched,
         }
     }
@@ -227,10 +230,28 @@ fn postings_of<'a>(
     }
     let text = &query.tokens[word.position].text;
     for stem in &query.stems[word.position] {
-        add(&Field::TEXT, stem)?;
+        let is_known = add(&Field::TEXT, stem)?;
         // A short word is too easily two pieces of other words.
-        if text.len() > 4 || text.contains(char::is_numeric) {
+        if text.len() > 4
+            || (text.len() == 4 && !is_known && word.senses.is_empty())
+            || text.contains(char::is_numeric)
+        {
             add(&[Field::Pairs], stem)?;
+        }
+    }
+    for synonym in query.synonyms_of(word) {
+        match synonym {
+            [only] => {
+                for stem in index.stems(only) {
+                    add(&Field::TEXT, &stem)?;
+                }
+            }
+            [.., first, last] => {
+                for stem in index.stems(last) {
+                    add(&[Field::Pairs], &pair_term(first, last, &stem))?;
+                }
+            }
+            [] => {}
         }
     }
     let neighbours = [word.position.checked_sub(1), Some(word.position)].into_iter().flatten();

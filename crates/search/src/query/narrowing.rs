@@ -1,5 +1,5 @@
-//! A sort or a price bound would bring whatever is cheapest to the top, however loosely it fits.
-//! So it applies to the best matches only: "cheapest laptop" is among laptops, not their bags.
+//! An order by price or rating would bring the cheapest or best-liked thing to the top, however
+//! loosely it fits. So what is not the thing sought is set aside: "cheapest laptop" is no laptop bag.
 
 use super::{
     admission::is_full,
@@ -8,42 +8,37 @@ use super::{
 };
 use crate::{Index, Match, index::Nature, intent::Part};
 
-pub(super) fn keep_what_is_sought(index: &Index, query: &Query<'_>, matches: &mut Matches) {
+/// Sets [`Candidate::is_aside`]. Some candidate is always left.
+pub(super) fn set_aside(index: &Index, query: &Query<'_>, matches: &mut Matches) {
     let Matches { candidates, required, .. } = matches;
-    let nature = |candidate: &Candidate| index.listing(candidate).nature();
+    let is_accessory =
+        |it: &Candidate| it.is_made_for_it || index.listing(it).nature() == Nature::Accessory;
     let head = query.head_words();
-    let names_a_model = query
-        .words_where(|word| word.part == Part::Plain && word.senses.is_empty())
-        .contains_any(*required);
-    prefer(candidates, |candidate| candidate.matched == Match::Code);
-    if candidates.iter().any(|candidate| candidate.is_kind) {
-        candidates.retain(|c| {
-            c.is_kind
-                || (c.is_of_wider_kind && c.words.contains_all(head))
-                || (c.strong.contains_all(head) && nature(c) == Nature::Unknown)
+    let models = query.words_where(|word| word.part == Part::Plain && word.senses.is_empty());
+    prefer(candidates, |it| it.matched == Match::Code);
+    if candidates.iter().any(|it| it.is_kind) {
+        prefer(candidates, |it| {
+            it.is_kind
+                || (it.is_of_wider_kind && it.words.contains_all(head))
+                || (it.strong.contains_all(head) && index.listing(it).nature() == Nature::Unknown)
         });
-    } else if head.is_empty() && names_a_model {
-        prefer(candidates, |candidate| {
-            nature(candidate) != Nature::Accessory && !candidate.is_made_for_it
-        });
+    } else if head.is_empty() && !models.is_empty() {
+        prefer(candidates, |it| !is_accessory(it));
     }
-    let words = |candidate: &Candidate| {
-        // What a partial match merely mentions is too little to shut others out.
-        let counted = if is_full(candidate) {
-            candidate.words
-        } else {
-            candidate.strong | (candidate.words & head)
-        };
+    // What a partial match merely mentions is too little to set others aside.
+    let words = |it: &Candidate| {
+        let counted = if is_full(it) { it.words } else { it.strong | (it.words & head) };
         (counted & *required).len()
     };
-    let most = candidates.iter().map(words).max();
-    candidates.retain(|candidate| Some(words(candidate)) == most);
-    prefer(candidates, |candidate| candidate.strong.contains_any(*required));
+    let most = candidates.iter().filter(|it| !it.is_aside).map(words).max();
+    prefer(candidates, |it| Some(words(it)) == most);
 }
 
-/// Keeps only those that are `better`, if any is.
-fn prefer(candidates: &mut Vec<Candidate>, better: impl Fn(&Candidate) -> bool) {
-    if candidates.iter().any(&better) {
-        candidates.retain(better);
+/// If any of those that are left is `better`, sets the others aside.
+fn prefer(candidates: &mut [Candidate], better: impl Fn(&Candidate) -> bool) {
+    if candidates.iter().any(|it| !it.is_aside && better(it)) {
+        for candidate in candidates {
+            candidate.is_aside |= !better(candidate);
+        }
     }
 }

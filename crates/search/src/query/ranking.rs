@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Found, understanding::Query};
+use super::{hits::Found, understanding::Query};
 use crate::{Index, Match, Meaning, Sort, index::Nature};
 
 /// How many of the best keyword hits are compared with the query's vector.
@@ -74,7 +74,10 @@ pub(super) fn order(
             }
         }
         Sort::Rating => {
-            sort_first(found, wanted, |a, b| by_rating(a, b).then_with(|| by_relevance(a, b)))
+            let by_aside = |a: &Found, b: &Found| a.candidate.is_aside.cmp(&b.candidate.is_aside);
+            sort_first(found, wanted, |a, b| {
+                by_aside(a, b).then(by_rating(a, b)).then_with(|| by_relevance(a, b))
+            })
         }
         Sort::PriceAscending | Sort::PriceDescending => {
             // The currency of the best match comes first.
@@ -86,7 +89,13 @@ pub(super) fn order(
             let key = |found: &Found| {
                 let currency = found.currency;
                 let price = found.fit.price;
-                (price == 0, Some(currency) != leading, currency, sign * price)
+                (
+                    found.candidate.is_aside,
+                    price == 0,
+                    Some(currency) != leading,
+                    currency,
+                    sign * price,
+                )
             };
             sort_first(found, wanted, |a, b| key(a).cmp(&key(b)).then_with(|| by_relevance(a, b)));
         }

@@ -1,17 +1,24 @@
-//! Where the words leave doubt, meaning decides: it confirms or drops their candidates, and finds
-//! others.
+//! Where the words leave doubt, meaning decides. It ranks their candidates together with the nearest
+//! vectors, and parts those that answer the query from those that only come close.
+
+use std::io;
+
+use foldhash::HashSet;
 
 use super::{
     admission::{Evidence, Judge, is_full},
-    matching::Candidate,
+    matching::{self, Candidate},
     understanding::Query,
     word_set::WordSet,
 };
-use crate::{Match, Meaning, Vectors, vectors::Probe};
+use crate::{Match, Meaning, vectors::Probe};
 
-/// The most products that are found by meaning alone.
-const MAX_BY_MEANING: usize = 50;
-/// They are at most this much less similar than the best.
+/// How many nearest vectors are weighed, and how many products that share too few words.
+const CONSIDERED: usize = 50;
+/// What having all the words adds to a cosine, and what the best keyword score does.
+const WORDS_WEIGHT: f32 = 0.3;
+const KEYWORD_WEIGHT: f32 = 0.05;
+/// A product with none of the words is at most this much less similar than the most similar.
 const MEANING_SPREAD: f32 = 0.12;
 /// The more products there are, the closer one comes to any query by chance. So the bar rises by
 /// this much for each tenfold size within these.
@@ -25,142 +32,181 @@ const ALLOWANCE_FOR_A_RARE_KIND: f32 = 0.04;
 /// A query that names a kind of product wants this much more similarity from products
 /// whose kind is not known.
 const OTHER_KIND_MARGIN: f32 = 0.15;
-/// Having all the words counts as this much similarity, and some of them as their share of it.
-const WORDS_AS_SIMILARITY: f32 = 0.3;
-/// Once keywords have proved weak, their score does little more than break ties.
-const WEAK_KEYWORD_WEIGHT: f32 = 0.05;
-/// How many of the best candidates are asked whether any is what was meant.
-const SAMPLE: usize = 100;
 
-/// Settles which of `candidates` answer the query. Returns whether that takes the query's own
-/// vector, and it was not given.
+/// What is left over once doubt is settled.
+#[derive(Default)]
+pub(super) struct Doubt {
+    /// The products that are no answer, but come close.
+    pub(super) close: Vec<Candidate>,
+    /// Settling it takes the query's own vector, which was not given.
+    pub(super) wants_encoder: bool,
+}
+
+/// Leaves in `admitted` what answers the query.
 pub(super) fn settle(
     judge: &Judge<'_>,
     query: &Query<'_>,
     evidence: Evidence,
     meaning: Option<Meaning<'_>>,
-    candidates: &mut Vec<Candidate>,
-) -> bool {
-    match meaning {
-        _ if evidence == Evidence::Firm => return false,
+    admitted: &mut Vec<Candidate>,
+) -> io::Result<Doubt> {
+    let (meaning, of_query) = match meaning {
+        _ if evidence == Evidence::Firm => return Ok(Doubt::default()),
         Some(meaning @ Meaning { query: Some(vector), .. }) => {
-            Comparison::new(judge, meaning, Probe::new(vector)).decide(evidence, candidates);
-            return false;
+            (meaning, QueryMeaning::Own(Probe::new(vector)))
         }
         Some(meaning) if !query.needs_encoder(judge.index) => {
             let words = meaning.vectors.blend(&[(&query.word_texts(judge.index), 1.0)]);
-            Comparison::new(judge, meaning, words).confirm(evidence, candidates);
-            return false;
+            (meaning, QueryMeaning::OfWords(words))
         }
-        _ if evidence == Evidence::Stray => candidates.retain(|it| judge.is_plausible(it)),
-        _ => {}
-    }
-    meaning.is_some()
+        _ => {
+            let is_stray =
+                |it: &mut Candidate| evidence == Evidence::Stray && !judge.is_plausible(it);
+            return Ok(Doubt {
+                close: admitted.extract_if(.., is_stray).collect(),
+                wants_encoder: meaning.is_some(),
+            });
+        }
+    };
+    let sharing = matching::find(judge.index, query, judge.scope)?.candidates;
+    let close = Comparison::new(judge, meaning, of_query).settle(evidence, admitted, sharing);
+    Ok(Doubt { close, wants_encoder: false })
+}
+
+/// What stands for the query among the vectors.
+enum QueryMeaning {
+    /// Its own vector.
+    Own(Probe),
+    /// The mean of its words' vectors, which is too rough to rank its answers by or to find more.
+    OfWords(Probe),
 }
 
 /// One query's comparison with the products.
 struct Comparison<'a> {
     judge: &'a Judge<'a>,
-    vectors: &'a Vectors,
-    probe: Probe,
+    meaning: Meaning<'a>,
+    query: QueryMeaning,
     /// The cosine that a product with no word of the query needs.
     bar: f32,
 }
 
+/// A candidate whose score has its cosine in it.
+struct Weighed {
+    candidate: Candidate,
+    cosine: Option<f32>,
+    is_admitted: bool,
+}
+
 impl<'a> Comparison<'a> {
-    fn new(judge: &'a Judge<'a>, meaning: Meaning<'a>, probe: Probe) -> Self {
+    fn new(judge: &'a Judge<'a>, meaning: Meaning<'a>, query: QueryMeaning) -> Self {
         let tenfolds = ((judge.index.len() as f32).clamp(SIZES.0, SIZES.1) / SIZES.0).log10();
-        let bar = meaning.min_similarity + BAR_PER_TENFOLD * tenfolds;
-        Self { judge, vectors: meaning.vectors, probe, bar }
+        Self { judge, meaning, query, bar: meaning.min_similarity + BAR_PER_TENFOLD * tenfolds }
     }
 
-    /// By the mean of its words' vectors, which is too rough to rank by or to find more.
-    fn confirm(&self, evidence: Evidence, candidates: &mut Vec<Candidate>) {
-        let Judge { plain, required, .. } = *self.judge;
-        if evidence == Evidence::Stray {
-            candidates.retain(|it| it.strong.contains_any(plain) && self.judge.may_be_it(it.row));
+    /// Leaves in `admitted` what answers the query, and returns what comes close. `sharing` are all
+    /// that share a word with it.
+    fn settle(
+        &self,
+        evidence: Evidence,
+        admitted: &mut Vec<Candidate>,
+        sharing: Vec<Candidate>,
+    ) -> Vec<Candidate> {
+        let all = self.weigh(admitted, sharing);
+        let is_borne_out = self.bears_out(evidence, &all);
+        let mut close = Vec::from_iter(all.iter().map(|it| it.candidate));
+        match self.query {
+            QueryMeaning::Own(_) => {
+                let may_be_it = all.iter().filter(|it| self.judge.may_be_it(it.candidate.row));
+                let least_cosine =
+                    may_be_it.filter_map(|it| it.cosine).fold(0.0, f32::max) - MEANING_SPREAD;
+                let by_words = is_borne_out && evidence != Evidence::Stray;
+                let answers = |it: &&Weighed| {
+                    let is_near = !it.candidate.words.is_empty() || it.cosine >= Some(least_cosine);
+                    (by_words && it.is_admitted)
+                        || (is_near && self.answers_by_meaning(&it.candidate))
+                };
+                *admitted = all.iter().filter(answers).map(|it| it.candidate).collect();
+            }
+            QueryMeaning::OfWords(_) => {
+                let Judge { plain, required, .. } = *self.judge;
+                if evidence == Evidence::Stray {
+                    admitted
+                        .retain(|it| it.strong.contains_any(plain) && self.judge.may_be_it(it.row));
+                }
+                // Codes and numbers have no vector, so the mean would not speak for such a query.
+                if plain == required && !is_borne_out {
+                    admitted.clear();
+                }
+            }
         }
-        // Codes and numbers have no vector, so the mean would not speak for such a query.
-        if plain == required && !self.bears_out(evidence, candidates) {
-            candidates.clear();
-        }
+        let answers = HashSet::from_iter(admitted.iter().map(|it| it.row));
+        close.retain(|it| !answers.contains(&it.row));
+        close
     }
 
-    /// By the query's own vector.
-    fn decide(&self, evidence: Evidence, candidates: &mut Vec<Candidate>) {
-        let is_stray = evidence == Evidence::Stray;
-        if !is_stray && !self.bears_out(evidence, candidates) {
-            candidates.clear();
-        }
-        self.score(candidates);
-        if is_stray || candidates.is_empty() {
-            self.keep_similar(candidates);
-        }
+    fn probe(&self) -> &Probe {
+        let (QueryMeaning::Own(probe) | QueryMeaning::OfWords(probe)) = &self.query;
+        probe
     }
 
-    /// Whether one of the best candidates is close enough, or has no vector yet.
-    fn bears_out(&self, evidence: Evidence, candidates: &mut [Candidate]) -> bool {
+    /// The `admitted`, the best of those `sharing` a word, and the nearest vectors, each once.
+    fn weigh(&self, admitted: &[Candidate], mut sharing: Vec<Candidate>) -> Vec<Weighed> {
+        let Judge { index, scope, .. } = *self.judge;
+        let vectors = self.meaning.vectors;
+        let in_scope = |row: u32| index.is_listed(row) && scope.contains(index, row);
+        let mut nearest = vectors.nearest(index.text_of_row(0), in_scope, self.probe());
+        nearest.truncate(CONSIDERED);
+        let near_rows = HashSet::from_iter(nearest.iter().map(|(_, row)| *row));
+        let mut others =
+            Vec::from_iter(sharing.iter().filter(|it| near_rows.contains(&it.row)).copied());
+        if CONSIDERED < sharing.len() {
+            sharing.select_nth_unstable_by(CONSIDERED, |a, b| b.score.total_cmp(&a.score));
+            sharing.truncate(CONSIDERED);
+        }
+        let best = sharing.iter().map(|it| it.score).fold(f32::MIN_POSITIVE, f32::max);
+        others.extend(sharing);
+        others.extend(nearest.into_iter().map(|(_, row)| Candidate::new(row, Match::Meaning)));
+        let mut seen = HashSet::from_iter(admitted.iter().map(|it| it.row));
+        others.retain(|it| seen.insert(it.row));
+
+        let all = admitted.iter().chain(&others);
+        let cosines =
+            vectors.similarities(all.clone().map(|it| index.text_of_row(it.row)), self.probe());
+        let weighed = |(position, (candidate, cosine)): (usize, (&Candidate, Option<f32>))| {
+            let score = cosine.unwrap_or(0.0)
+                + WORDS_WEIGHT * self.judge.share(candidate.words).powi(2)
+                + KEYWORD_WEIGHT * candidate.score / best;
+            Weighed {
+                candidate: Candidate { score, ..*candidate },
+                cosine,
+                is_admitted: position < admitted.len(),
+            }
+        };
+        all.zip(cosines).enumerate().map(weighed).collect()
+    }
+
+    /// Whether one of the admitted is close enough, or has no vector yet.
+    fn bears_out(&self, evidence: Evidence, all: &[Weighed]) -> bool {
         let allowance = match evidence {
-            Evidence::Firm | Evidence::Untranslated => return true,
+            Evidence::Firm | Evidence::Loose | Evidence::Untranslated => return true,
             Evidence::Namesakes | Evidence::Stray => ALLOWANCE_FOR_A_WORD,
             Evidence::RareKind => ALLOWANCE_FOR_A_RARE_KIND,
         };
-        let sample = candidates.len().min(SAMPLE);
-        if sample < candidates.len() {
-            candidates.select_nth_unstable_by(sample, |a, b| b.score.total_cmp(&a.score));
-        }
-        let similarities = self.similarities(&candidates[..sample]);
-        similarities.into_iter().any(|it| it.is_none_or(|it| it >= self.bar - allowance))
+        all.iter().any(|it| it.is_admitted && it.cosine.is_none_or(|it| it >= self.bar - allowance))
     }
 
-    fn similarities(&self, candidates: &[Candidate]) -> Vec<Option<f32>> {
-        let texts = candidates.iter().map(|candidate| self.judge.index.text_of_row(candidate.row));
-        self.vectors.similarities(texts, &self.probe)
-    }
-
-    fn score(&self, candidates: &mut [Candidate]) {
-        let best = candidates.iter().map(|c| c.score).fold(f32::MIN_POSITIVE, f32::max);
-        let similarities = self.similarities(candidates);
-        for (candidate, similarity) in candidates.iter_mut().zip(similarities) {
-            candidate.score = similarity.unwrap_or(0.0)
-                + WORDS_AS_SIMILARITY * self.judge.share(candidate.words).powi(2)
-                + WEAK_KEYWORD_WEIGHT * candidate.score / best;
-        }
-    }
-
-    /// A tennis net is very like a tennis racket, so a product of another known kind is never kept.
-    fn keep_similar(&self, candidates: &mut Vec<Candidate>) {
-        let Judge { index, scope, required, head, brands, .. } = *self.judge;
+    /// A tennis net is very like a tennis racket, so a product of another known kind only comes close.
+    fn answers_by_meaning(&self, candidate: &Candidate) -> bool {
+        let Judge { required, head, brands, .. } = *self.judge;
         let bar = match head {
             WordSet::EMPTY => {
                 self.bar - ALLOWANCE_PER_WORD * (required.len().clamp(1, 4) - 1) as f32
             }
             _ => self.bar + OTHER_KIND_MARGIN,
         };
-        candidates.retain(|c| {
-            (head.is_empty() && is_full(c))
-                || ((self.judge.may_be_it(c.row) || c.is_of_wider_kind)
-                    && c.score >= bar + WEAK_KEYWORD_WEIGHT)
-        });
-        if !brands.is_empty() {
-            return;
-        }
-        let admits = |row: u32| {
-            index.is_listed(row) && self.judge.may_be_it(row) && scope.contains(index, row)
-        };
-        let mut nearest = self.vectors.nearest(index.text_of_row(0), admits, &self.probe);
-        let bar = nearest.first().map_or(bar, |best| bar.max(best.0 - MEANING_SPREAD));
-        nearest.truncate(MAX_BY_MEANING);
-        for (score, row) in nearest.into_iter().take_while(|near| near.0 >= bar) {
-            if !candidates.iter().any(|candidate| candidate.row == row) {
-                candidates.push(Candidate { score, ..Candidate::new(row, Match::Meaning) });
-            }
-        }
+        let bar = if candidate.words.is_empty() { bar } else { bar + KEYWORD_WEIGHT };
+        let may_be_it = self.judge.may_be_it(candidate.row) || candidate.is_of_wider_kind;
+        candidate.words.contains_all(brands)
+            && ((head.is_empty() && is_full(candidate)) || (may_be_it && candidate.score >= bar))
     }
-}
-
-/// Another order than relevance would mix the loosest matches by meaning in with the best.
-pub(super) fn keep_most_similar(candidates: &mut Vec<Candidate>) {
-    let best = candidates.iter().map(|candidate| candidate.score).fold(0.0, f32::max);
-    candidates.retain(|candidate| candidate.score >= best - MEANING_SPREAD);
 }

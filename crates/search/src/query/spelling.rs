@@ -1,5 +1,6 @@
-//! Mends the words that neither the catalog nor a language knows.
+//! Corrects the words that neither the catalog nor a language knows.
 
+use super::scripts;
 use crate::{
     Index,
     index::Field,
@@ -14,16 +15,19 @@ const LONGEST_COMPOUND: usize = 30;
 
 /// Replaces each unknown word by a close one, or by the two that it runs together. Returns what was
 /// replaced, and by what.
-pub(super) fn correct(index: &Index, tokens: &mut Vec<Token>) -> Vec<(String, String)> {
+pub(super) fn correct(
+    index: &Index,
+    tokens: &mut Vec<Token>,
+    is_exempt: impl Fn(usize) -> bool,
+) -> Vec<(String, String)> {
     let mut corrections = Vec::new();
-    for position in (0..tokens.len()).rev() {
+    for position in (0..tokens.len()).rev().filter(|position| !is_exempt(*position)) {
         let token = &tokens[position];
         if token.kind != Kind::Word || is_in_a_code(tokens, position) || is_a_word(index, token) {
             continue;
         }
-        if let Some(words) =
-            split(index, token).or_else(|| Some(vec![respell(index, tokens, position)?]))
-        {
+        let word = || respell(index, tokens, position).or_else(|| in_other_script(index, token));
+        if let Some(words) = split(index, token).or_else(|| Some(vec![word()?])) {
             let texts = Vec::from_iter(words.iter().map(|word| word.text.as_str()));
             corrections.insert(0, (token.text.clone(), texts.join(" ")));
             tokens.splice(position..=position, words);
@@ -60,6 +64,13 @@ fn respell(index: &Index, tokens: &[Token], position: usize) -> Option<Token> {
     (likely.iter().map(spelled).find(fits))
         .or_else(|| possible()?.iter().map(spelled).find(fits))
         .or_else(|| likely.first().map(spelled))
+}
+
+fn in_other_script(index: &Index, token: &Token) -> Option<Token> {
+    let spelled = |text: String| Token { text, ..token.clone() };
+    let retyped =
+        scripts::in_other_layout(&token.text).map(spelled).filter(|it| is_a_word(index, it));
+    retyped.or_else(|| scripts::in_latin(index, &token.text).map(String::from).map(spelled))
 }
 
 fn is_in(index: &Index, token: &Token, fields: &[Field]) -> bool {

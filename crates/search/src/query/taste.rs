@@ -1,6 +1,6 @@
 //! What a shopper likes raises a hit, and hides none.
 
-use super::{Found, limits::price_range};
+use super::{hits::Found, limits::price_range};
 use crate::{
     Index, Taste,
     intent::PriceBounds,

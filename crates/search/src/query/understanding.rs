@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Index, Intent, Request, Sort,
-    index::Field,
+    index::{Field, code_part_term},
     intent::{self, Catalog, Parsed, Part, Word},
     language::{Mention, Palette, Reading},
     measure::Measure,
@@ -34,6 +34,7 @@ pub(crate) struct Query<'a> {
     /// The products whose code the query holds.
     pub(super) by_code: Vec<u32>,
     corrections: Vec<(String, String)>,
+    synonyms: Vec<(Range<usize>, &'a [Vec<Token>])>,
 }
 
 impl<'a> Query<'a> {
@@ -42,7 +43,11 @@ impl<'a> Query<'a> {
         let mut tokens = tokenize(text);
         tokens.truncate(MAX_TOKENS);
         let by_code = find_codes(index, text)?;
-        let corrections = if by_code.is_empty() { correct(index, &mut tokens) } else { Vec::new() };
+        let known = request.synonyms.found_in(index, &tokens);
+        let is_synonym = |position: usize| known.iter().any(|(span, _)| span.contains(&position));
+        let corrections =
+            if by_code.is_empty() { correct(index, &mut tokens, is_synonym) } else { Vec::new() };
+        let synonyms = request.synonyms.found_in(index, &tokens);
         let usual = request.language.as_deref().or(index.readings().first().map(|r| r.main().code));
         let reading = Reading::detect(&tokens, usual.unwrap_or_default());
         let mut parsed = intent::parse(&tokens, reading, index);
@@ -64,7 +69,7 @@ impl<'a> Query<'a> {
             .possible_sizes
             .retain(|(_, span)| !measures.iter().any(|measure| measure.span.contains(&span.start)));
         let stems = tokens.iter().map(|token| index.stems(token)).collect();
-        Ok(Self { text, measures, tokens, stems, reading, parsed, by_code, corrections })
+        Ok(Self { text, measures, tokens, stems, reading, parsed, by_code, corrections, synonyms })
     }
 
     /// It has limits at most. Punctuation alone is not a wish to see everything.
@@ -180,13 +185,29 @@ impl<'a> Query<'a> {
         self.word_vectors(index).flatten().collect()
     }
 
+    /// The phrases that the stores say mean the same as the one that `word` is in.
+    pub(super) fn synonyms_of(&self, word: &Word) -> impl Iterator<Item = &[Token]> {
+        let groups = self.synonyms.iter().filter(|(span, _)| span.contains(&word.position));
+        groups.flat_map(|(_, group)| group.iter().map(Vec::as_slice))
+    }
+
+    pub(super) fn is_sentence(&self) -> bool {
+        (0..self.tokens.len()).any(|it| self.reading.glue(&self.tokens[it..]).is_some())
+    }
+
+    /// Drops its words, which have named the product that it seeks others like.
+    pub(super) fn seek_others(&mut self) {
+        self.parsed.words.clear();
+        self.parsed.heads.clear();
+        self.parsed.possible_sizes.clear();
+        self.by_code.clear();
+    }
+
     /// The stored vectors of its words cannot stand for it: one is missing, or it is a sentence.
     pub(super) fn needs_encoder(&self, index: &Index) -> bool {
-        let is_sentence =
-            (0..self.tokens.len()).any(|it| self.reading.glue(&self.tokens[it..]).is_some());
         let mut vectors = self.word_vectors(index).enumerate();
         let plain = self.plain_words();
-        is_sentence || vectors.any(|(number, text)| plain.contains(number) && text.is_none())
+        self.is_sentence() || vectors.any(|(number, text)| plain.contains(number) && text.is_none())
     }
 
     /// The words that describe the product, as they were typed unless they were typos.
@@ -268,7 +289,9 @@ fn find_codes(index: &Index, text: &str) -> io::Result<Vec<u32>> {
         text.split_whitespace().take(WordSet::CAPACITY).map(token::code).filter(looks_like_one);
     let mut rows = Vec::new();
     for code in words.chain((!is_word).then_some(whole)) {
-        index.keywords.each(Field::Codes, &code, |row| rows.push(row))?;
+        let term =
+            if index.keywords.has(Field::Codes, &code) { code } else { code_part_term(&code) };
+        index.keywords.each(Field::Codes, &term, |row| rows.push(row))?;
     }
     Ok(rows)
 }

@@ -33,6 +33,8 @@ pub enum Notice {
     NothingWithFilters,
     /// None meets every limit, and there are near misses.
     NothingWithinLimits,
+    /// Products that are no match are offered apart.
+    ClosestOffered,
     /// No hit has every word.
     NoFullMatch,
     /// The page starts after the last result.

@@ -137,7 +137,7 @@ impl Shop {
 
     /// The staff read these, so a query that may hold a contact detail is left out.
     async fn count_miss(&self, request: &Request, results: &Results) -> Result<(), StorageError> {
-        if results.total > 0 || !results.near_misses.is_empty() || request.offset > 0 {
+        if results.total > 0 || request.offset > 0 {
             return Ok(());
         }
         let query = text::line(&request.query, LONGEST_MISS).to_lowercase();
@@ -159,6 +159,7 @@ impl Shop {
         let query = Arc::new(Query {
             request: Request {
                 language: profile.0.language(now).map(String::from),
+                synonyms: self.synonyms.get(&request.store).cloned().unwrap_or_default(),
                 ..request.clone()
             },
             profile: Arc::clone(profile),
@@ -179,6 +180,7 @@ impl Shop {
             });
         }
         notices.extend(verdict(request, &results));
+        notices.extend((!results.closest.is_empty()).then_some(Notice::ClosestOffered));
         notices.extend(staleness);
         notices.extend(match vector_state {
             VectorState::InUse => None,

@@ -37,7 +37,7 @@ impl Shop {
             made_at: Timestamp::from_microsecond(made_at).unwrap_or(Timestamp::MAX),
             query_digest: query_digest.finish().cast_signed(),
             first_choice: u32::try_from(request.offset).unwrap_or(u32::MAX).saturating_add(1),
-            choices: results.hits.iter().map(choice).collect(),
+            choices: results.hits.iter().chain(&results.closest).map(choice).collect(),
         }
     }
 

@@ -1,16 +1,20 @@
 //! Splits text into words, numbers and signs, the same way for catalogs and queries.
 
+mod fraction;
+
 use std::ops::Range;
 
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
-const SIGNS: &str = "$€₽£¥₹%\"″°<>≤≥";
+const SIGNS: &str = "$€₽£¥₹%\"″”°<>≤≥";
 /// What stands between the numbers of a dimension. The second is Cyrillic.
 const TIMES: [char; 4] = ['x', 'х', '×', '*'];
+/// Cyrillic letters, and the Latin ones that look the same in capitals.
+const LOOKALIKES: [&str; 2] = ["авекмнорстух", "abekmhopctyx"];
 /// Letters after a number, up to this many, are its unit: `16gb`.
 const MAX_UNIT_LETTERS: usize = 4;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub(crate) struct Token {
     /// In lower case and without accents.
     pub(crate) text: String,
@@ -21,7 +25,7 @@ pub(crate) struct Token {
     pub(crate) span: Range<usize>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
     Word,
     Number,
@@ -29,7 +33,7 @@ pub(crate) enum Kind {
 }
 
 /// Ordered by how firmly it separates.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Gap {
     None,
     Hyphen,
@@ -50,25 +54,43 @@ pub(crate) fn tokenize(text: &str) -> Vec<Token> {
     let mut gap = Gap::Break;
     while let Some(first) = text[start..].chars().next() {
         let rest = &text[start..];
-        let after_number = tokens.last().is_some_and(|last| last.kind == Kind::Number);
+        let last = tokens.last();
+        let after_number = last.is_some_and(|last| last.kind == Kind::Number);
+        let ends_a_word = last.is_some_and(|last| {
+            last.kind == Kind::Word && gap == Gap::None && last.span.end == start
+        });
         let following = &rest[first.len_utf8()..];
-        let is_times = after_number
+        let is_times = last.is_some_and(|last| last.text.ends_with(|c: char| c.is_ascii_digit()))
             && gap <= Gap::Space
-            && first.to_lowercase().all(|c| TIMES.contains(&c))
+            && is_times_sign(first)
             && following.trim_start().starts_with(|c: char| c.is_ascii_digit());
-        let is_plus = first == '+' && after_number && gap == Gap::None;
+        let is_open_end = first == '+' && after_number && gap == Gap::None;
+        // "S24+" is said as "S24 plus".
+        let is_plus = first == '+'
+            && ends_a_word
+            && !following.starts_with(|c: char| c == '+' || c.is_alphanumeric());
+        let mut reading = None;
         let (kind, length) = if is_times {
             (None, first.len_utf8())
+        } else if is_plus {
+            reading = Some("plus".to_owned());
+            (Some(Kind::Word), 1)
+        } else if let Some((value, length)) =
+            first.is_numeric().then(|| fraction::read(rest)).flatten()
+        {
+            reading = Some(value.to_string());
+            (Some(Kind::Number), length)
         } else if first.is_alphanumeric() {
             let (kind, length) = measure(rest, gap == Gap::None);
             (Some(kind), length)
         } else {
-            ((is_plus || SIGNS.contains(first)).then_some(Kind::Sign), first.len_utf8())
+            ((is_open_end || SIGNS.contains(first)).then_some(Kind::Sign), first.len_utf8())
         };
         match kind {
             Some(kind) => {
                 let span = start..start + length;
-                tokens.push(Token { text: fold(&rest[..length]), kind, gap, span });
+                let text = reading.unwrap_or_else(|| fold(&rest[..length]));
+                tokens.push(Token { text, kind, gap, span });
                 gap = Gap::None;
             }
             None if is_times => gap = Gap::Times,
@@ -77,6 +99,10 @@ pub(crate) fn tokenize(text: &str) -> Vec<Token> {
         start += length;
     }
     tokens
+}
+
+fn is_times_sign(sign: char) -> bool {
+    sign.to_lowercase().all(|c| TIMES.contains(&c))
 }
 
 fn widen(gap: Gap, separator: char) -> Gap {
@@ -97,7 +123,7 @@ fn measure(text: &str, is_unit: bool) -> (Kind, usize) {
     let word = run(text, |c| c.is_alphanumeric() || is_combining_mark(c));
     let number = run(text, |c| c.is_ascii_digit());
     let after = &text[number..word];
-    let is_dimension = after.strip_prefix(|c: char| c.to_lowercase().all(|c| TIMES.contains(&c)));
+    let is_dimension = after.strip_prefix(is_times_sign);
     let stands_alone = is_dimension.is_some_and(|r| r.starts_with(|c: char| c.is_ascii_digit()))
         || (after.chars().count() <= MAX_UNIT_LETTERS && after.chars().all(char::is_alphabetic));
     if number > 0 && !is_unit && stands_alone {
@@ -105,8 +131,31 @@ fn measure(text: &str, is_unit: bool) -> (Kind, usize) {
     } else if number == word {
         (Kind::Number, word)
     } else {
-        (Kind::Word, word)
+        (Kind::Word, word_length(text, word))
     }
+}
+
+/// The length of a word whose letters and digits take `length`. A single letter keeps its signs, as
+/// in `C++`, and a thread ends before the bolt's length, as in `M8x40`.
+fn word_length(text: &str, length: usize) -> usize {
+    let (word, after) = text.split_at(length);
+    let mut tail = word.chars();
+    let is_letter = tail.next().is_some_and(char::is_alphabetic);
+    let tail = tail.as_str();
+    if tail.is_empty() {
+        let sign = ["+++", "++", "#"].into_iter().find(|sign| after.starts_with(sign));
+        return length
+            + sign
+                .filter(|sign| !after[sign.len()..].starts_with(char::is_numeric))
+                .map_or(0, str::len);
+    }
+    let size = run(tail, |c| c.is_ascii_digit());
+    let is_thread = is_letter
+        && size > 0
+        && tail[size..]
+            .strip_prefix(is_times_sign)
+            .is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()));
+    if is_thread { length - tail.len() + size } else { length }
 }
 
 /// The length of the leading characters that `belongs`, with the decimal marks between digits and
@@ -141,7 +190,14 @@ fn fold(text: &str) -> String {
             _ => folded.extend(part.to_lowercase()),
         });
     }
-    folded
+    if !folded.contains(|c: char| c.is_ascii_digit()) {
+        return folded;
+    }
+    // Codes such as E27 are typed in either script.
+    let [cyrillic, latin] = LOOKALIKES;
+    let lookalike =
+        |c: char| cyrillic.chars().zip(latin.chars()).find(|it| it.0 == c).map_or(c, |it| it.1);
+    folded.chars().map(lookalike).collect()
 }
 
 /// The words and numbers of `text` joined by `separator`, for comparing names and values.
