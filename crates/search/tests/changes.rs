@@ -1,5 +1,7 @@
 //! An index that is changed in place finds what one built from the same products finds.
 
+#![expect(clippy::unwrap_used, reason = "the helpers of tests")]
+
 use std::collections::BTreeMap;
 
 use proptest::{prelude::*, test_runner::RngSeed};

@@ -1,5 +1,7 @@
 //! One thing, written as different people write it.
 
+#![expect(clippy::unwrap_used, reason = "the helpers of tests")]
+
 use shopwright_domain::{Currency, Money, Product};
 use shopwright_search::{Index, Match, Request};
 

@@ -44,6 +44,30 @@ export interface SearchOutput {
     store: string;
     title: string;
     brand: string | null;
+    category: string | null;
+    /**
+     * The lowest among the matching variants; null is "price on request".
+     */
+    price: number | null;
+    currency: string;
+    inStock: boolean;
+    rating: number | null;
+    /**
+     * `code`, `all_words`, `some_words` or `meaning`.
+     */
+    match: string;
+  }[];
+  /**
+   * No match, but may serve.
+   */
+  closest: {
+    choice: number;
+    productId: string;
+    sourceId: string;
+    store: string;
+    title: string;
+    brand: string | null;
+    category: string | null;
     /**
      * The lowest among the matching variants; null is "price on request".
      */
@@ -62,6 +86,7 @@ export interface SearchOutput {
     store: string;
     title: string;
     brand: string | null;
+    category: string | null;
     /**
      * The lowest among the matching variants; null is "price on request".
      */
