@@ -17,6 +17,9 @@ const MOST_EXPECTED_HITS: usize = 10;
 const PRODUCTS_PER_CHANCE_MATCH: usize = 1_000;
 const MOST_CHANCE_MATCHES: usize = 20;
 
+/// With fewer joining words a query is a name, such as "hose for washer".
+const GLUE_OF_A_SENTENCE: usize = 2;
+
 /// What the words alone show about the candidates, the most certain first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Evidence {
@@ -42,7 +45,8 @@ pub(super) fn admit(judge: &Judge<'_>, query: &Query<'_>, matches: &mut Matches)
             || it.strong.contains_all(judge.required)
             || (it.is_kind && is_full(it))
     };
-    let is_free_text = query.is_sentence() || query.is_foreign_to_some_store(judge.index);
+    let is_free_text =
+        query.glue_count() >= GLUE_OF_A_SENTENCE || query.is_foreign_to_some_store(judge.index);
     if evidence == Evidence::Firm
         && !query.parsed.words.is_empty()
         && is_free_text

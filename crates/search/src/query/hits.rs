@@ -11,7 +11,7 @@ use crate::{Hit, Index, NearMiss, index::Listing};
 const NEAR_MISSES: usize = 3;
 /// How many products may come close, and the number of hits that they fill a reply up to.
 const MOST_CLOSEST: usize = 5;
-const ENOUGH_HITS: usize = 10;
+pub(super) const ENOUGH_HITS: usize = 10;
 
 /// A product that answers the query within its limits.
 pub(super) struct Found {

@@ -7,11 +7,12 @@ use foldhash::HashSet;
 
 use super::{
     admission::{Evidence, Judge, is_full},
+    hits::ENOUGH_HITS,
     matching::{self, Candidate},
     understanding::Query,
     word_set::WordSet,
 };
-use crate::{Match, Meaning, vectors::Probe};
+use crate::{Match, Meaning, Vectors, vectors::Probe};
 
 /// How many nearest vectors are weighed, and how many products that share too few words.
 const CONSIDERED: usize = 50;
@@ -50,14 +51,24 @@ pub(super) fn settle(
     meaning: Option<Meaning<'_>>,
     admitted: &mut Vec<Candidate>,
 ) -> io::Result<Doubt> {
-    let (meaning, of_query) = match meaning {
-        _ if evidence == Evidence::Firm => return Ok(Doubt::default()),
-        Some(meaning @ Meaning { query: Some(vector), .. }) => {
-            (meaning, QueryMeaning::Own(Probe::new(vector)))
-        }
+    let sharing = || io::Result::Ok(matching::find(judge.index, query, judge.scope)?.candidates);
+    let close = match meaning {
+        _ if evidence == Evidence::Firm => Vec::new(),
+        Some(meaning @ Meaning { query: Some(vector), .. }) => Comparison::new(
+            judge,
+            meaning,
+            Probe::new(vector),
+        )
+        .decide(evidence, admitted, sharing()?),
         Some(meaning) if !query.needs_encoder(judge.index) => {
             let words = meaning.vectors.blend(&[(&query.word_texts(judge.index), 1.0)]);
-            (meaning, QueryMeaning::OfWords(words))
+            let comparison = Comparison::new(judge, meaning, words);
+            comparison.confirm(evidence, admitted);
+            if admitted.len() < ENOUGH_HITS {
+                comparison.others(admitted, sharing()?)
+            } else {
+                Vec::new()
+            }
         }
         _ => {
             let is_stray =
@@ -68,131 +79,108 @@ pub(super) fn settle(
             });
         }
     };
-    let sharing = matching::find(judge.index, query, judge.scope)?.candidates;
-    let close = Comparison::new(judge, meaning, of_query).settle(evidence, admitted, sharing);
     Ok(Doubt { close, wants_encoder: false })
-}
-
-/// What stands for the query among the vectors.
-enum QueryMeaning {
-    /// Its own vector.
-    Own(Probe),
-    /// The mean of its words' vectors, which is too rough to rank its answers by or to find more.
-    OfWords(Probe),
 }
 
 /// One query's comparison with the products.
 struct Comparison<'a> {
     judge: &'a Judge<'a>,
-    meaning: Meaning<'a>,
-    query: QueryMeaning,
+    vectors: &'a Vectors,
+    probe: Probe,
     /// The cosine that a product with no word of the query needs.
     bar: f32,
 }
 
-/// A candidate whose score has its cosine in it.
-struct Weighed {
-    candidate: Candidate,
-    cosine: Option<f32>,
-    is_admitted: bool,
-}
-
 impl<'a> Comparison<'a> {
-    fn new(judge: &'a Judge<'a>, meaning: Meaning<'a>, query: QueryMeaning) -> Self {
+    fn new(judge: &'a Judge<'a>, meaning: Meaning<'a>, probe: Probe) -> Self {
         let tenfolds = ((judge.index.len() as f32).clamp(SIZES.0, SIZES.1) / SIZES.0).log10();
-        Self { judge, meaning, query, bar: meaning.min_similarity + BAR_PER_TENFOLD * tenfolds }
+        Self {
+            judge,
+            vectors: meaning.vectors,
+            probe,
+            bar: meaning.min_similarity + BAR_PER_TENFOLD * tenfolds,
+        }
     }
 
-    /// Leaves in `admitted` what answers the query, and returns what comes close. `sharing` are all
-    /// that share a word with it.
-    fn settle(
+    /// By the mean of the words' vectors, which is too rough to rank the `admitted` by or to add to them.
+    fn confirm(&self, evidence: Evidence, admitted: &mut Vec<Candidate>) {
+        let Judge { plain, required, .. } = *self.judge;
+        if evidence == Evidence::Stray {
+            admitted.retain(|it| it.strong.contains_any(plain) && self.judge.may_be_it(it.row));
+        }
+        // Codes and numbers have no vector, so the mean would not speak for such a query.
+        if plain == required && !self.bears_out(evidence, admitted) {
+            admitted.clear();
+        }
+    }
+
+    /// By the query's own vector. Returns what only comes close. `sharing` all have a word of the query.
+    fn decide(
         &self,
         evidence: Evidence,
         admitted: &mut Vec<Candidate>,
         sharing: Vec<Candidate>,
     ) -> Vec<Candidate> {
-        let all = self.weigh(admitted, sharing);
-        let is_borne_out = self.bears_out(evidence, &all);
-        let mut close = Vec::from_iter(all.iter().map(|it| it.candidate));
-        match self.query {
-            QueryMeaning::Own(_) => {
-                let may_be_it = all.iter().filter(|it| self.judge.may_be_it(it.candidate.row));
-                let least_cosine =
-                    may_be_it.filter_map(|it| it.cosine).fold(0.0, f32::max) - MEANING_SPREAD;
-                let by_words = is_borne_out && evidence != Evidence::Stray;
-                let answers = |it: &&Weighed| {
-                    let is_near = !it.candidate.words.is_empty() || it.cosine >= Some(least_cosine);
-                    (by_words && it.is_admitted)
-                        || (is_near && self.answers_by_meaning(&it.candidate))
-                };
-                *admitted = all.iter().filter(answers).map(|it| it.candidate).collect();
-            }
-            QueryMeaning::OfWords(_) => {
-                let Judge { plain, required, .. } = *self.judge;
-                if evidence == Evidence::Stray {
-                    admitted
-                        .retain(|it| it.strong.contains_any(plain) && self.judge.may_be_it(it.row));
-                }
-                // Codes and numbers have no vector, so the mean would not speak for such a query.
-                if plain == required && !is_borne_out {
-                    admitted.clear();
-                }
-            }
+        if evidence == Evidence::Stray || !self.bears_out(evidence, admitted) {
+            admitted.clear();
         }
-        let answers = HashSet::from_iter(admitted.iter().map(|it| it.row));
-        close.retain(|it| !answers.contains(&it.row));
-        close
+        let best = best_score(&sharing);
+        let mut others = self.others(admitted, sharing);
+        self.score(admitted, best);
+        let possible = Vec::from_iter(
+            admitted.iter().chain(&others).filter(|it| self.judge.may_be_it(it.row)).copied(),
+        );
+        let least_cosine =
+            self.cosines(&possible).into_iter().flatten().fold(0.0, f32::max) - MEANING_SPREAD;
+        // The score of a product with none of the words is its cosine.
+        let is_near = |it: &Candidate| !it.words.is_empty() || it.score >= least_cosine;
+        admitted.extend(others.extract_if(.., |it| is_near(it) && self.answers_by_meaning(it)));
+        others
     }
 
-    fn probe(&self) -> &Probe {
-        let (QueryMeaning::Own(probe) | QueryMeaning::OfWords(probe)) = &self.query;
-        probe
-    }
-
-    /// The `admitted`, the best of those `sharing` a word, and the nearest vectors, each once.
-    fn weigh(&self, admitted: &[Candidate], mut sharing: Vec<Candidate>) -> Vec<Weighed> {
+    /// The nearest vectors and the best of those `sharing` a word, scored, less the `admitted`.
+    fn others(&self, admitted: &[Candidate], mut sharing: Vec<Candidate>) -> Vec<Candidate> {
         let Judge { index, scope, .. } = *self.judge;
-        let vectors = self.meaning.vectors;
         let in_scope = |row: u32| index.is_listed(row) && scope.contains(index, row);
-        let mut nearest = vectors.nearest(index.text_of_row(0), in_scope, self.probe());
+        let mut nearest = self.vectors.nearest(index.text_of_row(0), in_scope, &self.probe);
         nearest.truncate(CONSIDERED);
         let near_rows = HashSet::from_iter(nearest.iter().map(|(_, row)| *row));
         let mut others =
             Vec::from_iter(sharing.iter().filter(|it| near_rows.contains(&it.row)).copied());
-        if CONSIDERED < sharing.len() {
-            sharing.select_nth_unstable_by(CONSIDERED, |a, b| b.score.total_cmp(&a.score));
-            sharing.truncate(CONSIDERED);
-        }
-        let best = sharing.iter().map(|it| it.score).fold(f32::MIN_POSITIVE, f32::max);
-        others.extend(sharing);
+        others.extend_from_slice(strongest(&mut sharing, CONSIDERED));
         others.extend(nearest.into_iter().map(|(_, row)| Candidate::new(row, Match::Meaning)));
         let mut seen = HashSet::from_iter(admitted.iter().map(|it| it.row));
         others.retain(|it| seen.insert(it.row));
-
-        let all = admitted.iter().chain(&others);
-        let cosines =
-            vectors.similarities(all.clone().map(|it| index.text_of_row(it.row)), self.probe());
-        let weighed = |(position, (candidate, cosine)): (usize, (&Candidate, Option<f32>))| {
-            let score = cosine.unwrap_or(0.0)
-                + WORDS_WEIGHT * self.judge.share(candidate.words).powi(2)
-                + KEYWORD_WEIGHT * candidate.score / best;
-            Weighed {
-                candidate: Candidate { score, ..*candidate },
-                cosine,
-                is_admitted: position < admitted.len(),
-            }
-        };
-        all.zip(cosines).enumerate().map(weighed).collect()
+        self.score(&mut others, best_score(&sharing));
+        others
     }
 
-    /// Whether one of the admitted is close enough, or has no vector yet.
-    fn bears_out(&self, evidence: Evidence, all: &[Weighed]) -> bool {
+    /// Replaces keyword scores, of which the highest is `best`, by ones that go mostly by meaning.
+    fn score(&self, candidates: &mut [Candidate], best: f32) {
+        let cosines = self.cosines(candidates);
+        for (candidate, cosine) in candidates.iter_mut().zip(cosines) {
+            candidate.score = cosine.unwrap_or(0.0)
+                + WORDS_WEIGHT * self.judge.share(candidate.words).powi(2)
+                + KEYWORD_WEIGHT * candidate.score / best;
+        }
+    }
+
+    fn cosines(&self, candidates: &[Candidate]) -> Vec<Option<f32>> {
+        self.vectors.similarities(
+            candidates.iter().map(|it| self.judge.index.text_of_row(it.row)),
+            &self.probe,
+        )
+    }
+
+    /// Whether one of the best of the `admitted` is close enough, or has no vector yet.
+    fn bears_out(&self, evidence: Evidence, admitted: &mut [Candidate]) -> bool {
         let allowance = match evidence {
             Evidence::Firm | Evidence::Loose | Evidence::Untranslated => return true,
             Evidence::Namesakes | Evidence::Stray => ALLOWANCE_FOR_A_WORD,
             Evidence::RareKind => ALLOWANCE_FOR_A_RARE_KIND,
         };
-        all.iter().any(|it| it.is_admitted && it.cosine.is_none_or(|it| it >= self.bar - allowance))
+        let cosines = self.cosines(strongest(admitted, 2 * CONSIDERED));
+        cosines.into_iter().any(|it| it.is_none_or(|it| it >= self.bar - allowance))
     }
 
     /// A tennis net is very like a tennis racket, so a product of another known kind only comes close.
@@ -209,4 +197,16 @@ impl<'a> Comparison<'a> {
         candidate.words.contains_all(brands)
             && ((head.is_empty() && is_full(candidate)) || (may_be_it && candidate.score >= bar))
     }
+}
+
+/// The `count` with the highest scores, in no order.
+fn strongest(candidates: &mut [Candidate], count: usize) -> &[Candidate] {
+    if count < candidates.len() {
+        candidates.select_nth_unstable_by(count, |a, b| b.score.total_cmp(&a.score));
+    }
+    &candidates[..count.min(candidates.len())]
+}
+
+fn best_score(candidates: &[Candidate]) -> f32 {
+    candidates.iter().map(|it| it.score).fold(f32::MIN_POSITIVE, f32::max)
 }

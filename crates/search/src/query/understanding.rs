@@ -191,8 +191,12 @@ impl<'a> Query<'a> {
         groups.flat_map(|(_, group)| group.iter().map(Vec::as_slice))
     }
 
-    pub(super) fn is_sentence(&self) -> bool {
-        (0..self.tokens.len()).any(|it| self.reading.glue(&self.tokens[it..]).is_some())
+    /// How many of its words only join the others, as "for" and "the" do. The "in" of "5 in" is a unit.
+    pub(super) fn glue_count(&self) -> usize {
+        let is_measured =
+            |position: &usize| self.measures.iter().any(|it| it.span.contains(position));
+        let positions = (0..self.tokens.len()).filter(|position| !is_measured(position));
+        positions.filter(|position| self.reading.glue(&self.tokens[*position..]).is_some()).count()
     }
 
     /// Drops its words, which have named the product that it seeks others like.
@@ -207,7 +211,8 @@ impl<'a> Query<'a> {
     pub(super) fn needs_encoder(&self, index: &Index) -> bool {
         let mut vectors = self.word_vectors(index).enumerate();
         let plain = self.plain_words();
-        self.is_sentence() || vectors.any(|(number, text)| plain.contains(number) && text.is_none())
+        self.glue_count() > 0
+            || vectors.any(|(number, text)| plain.contains(number) && text.is_none())
     }
 
     /// The words that describe the product, as they were typed unless they were typos.
