@@ -36,6 +36,12 @@ impl Audiences {
             index.keywords.each(Field::Concepts, audience.id(), |row| _ = rows.insert(row))?;
         }
         audiences.others.retain(|row| !audiences.own.contains(row));
+        // Its description or its attributes may say that it suits them too.
+        for audience in wanted {
+            index
+                .keywords
+                .each(Field::Mentions, audience.id(), |row| _ = audiences.others.remove(&row))?;
+        }
         Ok(audiences)
     }
 
