@@ -149,3 +149,17 @@ fn either_script_finds_the_other() {
         ],
     );
 }
+
+#[test]
+fn one_letter_is_forgiven_in_a_small_catalog_and_in_a_colour() {
+    check(
+        &["Green Towel", "Purple Towel", "Back Brush", "Hervidor eléctrico", "Wool Scarf"],
+        &[
+            ("towal", &[0, 1]),
+            ("pruple towel", &[1]),
+            ("grene towel", &[0]),
+            ("ketle", &[3]),
+            ("skarf", &[4]),
+        ],
+    );
+}

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::{language::LEXICON, token::Token};
 
 const SHORTEST_TYPO: u32 = 4;
+/// With fewer words in its names, a catalog has few that a real word is near by chance.
+const FEW_NAMES: usize = 2_000;
 const COMMON_FROM_USES: u32 = 5;
 
 #[derive(Serialize, Deserialize)]
@@ -62,6 +64,9 @@ impl WordCounts {
         // A misspelled synonym should still find its concept.
         for word in LEXICON.languages.iter().flat_map(|language| language.words()) {
             self.0.entry(word.to_owned()).or_default();
+        }
+        for color in LEXICON.languages.iter().flat_map(|language| language.color_words()) {
+            self.0.entry(color.to_owned()).or_default().all += 1;
         }
         let mut spellings = Vec::from_iter(self.0.into_iter().map(Spelling::of));
         spellings.sort_unstable_by(|a, b| (a.length, &a.word).cmp(&(b.length, &b.word)));
@@ -119,13 +124,21 @@ impl Vocabulary {
     pub(crate) fn likely(&self, typo: &str) -> Vec<&str> {
         let length = typo.chars().count() as u32;
         let own_letters = letters(typo);
+        let is_small = self.embedded.len() < FEW_NAMES;
         let max_edits = if length < 8 { 1 } else { 2 };
         self.near(typo, max_edits, |known| {
             // What the catalog itself never says is a less likely meaning.
-            let allowed = if known.uses > 0 { max_edits } else { u32::from(length >= 7) };
+            let allowed = if known.uses > 0 {
+                max_edits
+            } else {
+                u32::from(length >= if is_small { 5 } else { 7 })
+            };
             let is_plausible = is_same_start(typo, &known.word)
                 && known.length + max_edits >= 5
-                && (length > 5 || known.length != length || known.letters == own_letters);
+                && (length > 5
+                    || known.length != length
+                    || known.letters == own_letters
+                    || (is_small && known.uses > 0));
             if is_plausible { allowed } else { 0 }
         })
     }

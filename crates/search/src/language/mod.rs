@@ -123,6 +123,13 @@ impl Language {
         if exact { 2 } else { by_stem }
     }
 
+    /// The first word of every colour's names.
+    pub(crate) fn color_words(&self) -> impl Iterator<Item = &str> {
+        self.grammar
+            .first_words()
+            .filter(|word| self.grammar.starting_with(word).any(|role| role.color().is_some()))
+    }
+
     /// The first word of every concept's names, as written.
     pub(crate) fn words(&self) -> impl Iterator<Item = &str> {
         self.names.values().map(|name| name.first_word.as_str())

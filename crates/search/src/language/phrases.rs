@@ -54,6 +54,10 @@ impl<T> Phrases<T> {
             .is_some_and(|(others, _)| others.is_empty())
     }
 
+    pub(crate) fn first_words(&self) -> impl Iterator<Item = &str> {
+        self.entries.keys().map(String::as_str)
+    }
+
     pub(crate) fn values(&self) -> impl Iterator<Item = &T> {
         self.entries.values().flatten().map(|(_, value)| value)
     }

@@ -8,6 +8,8 @@ use indexmap::IndexMap;
 use crate::{
     Facet,
     index::{Listing, Listings},
+    intent::Parsed,
+    options::Topic,
 };
 
 const MAX_FACETS: usize = 8;
@@ -49,7 +51,12 @@ impl Counter {
     }
 }
 
-pub(super) fn count<'a>(tables: &Listings, hits: impl Iterator<Item = &'a Listing>) -> Vec<Facet> {
+/// A colour or a size in the `query` holds together with any that is chosen, so it has no facet.
+pub(super) fn count<'a>(
+    tables: &Listings,
+    query: &Parsed,
+    hits: impl Iterator<Item = &'a Listing>,
+) -> Vec<Facet> {
     let sizes = [
         tables.stores.len(),
         tables.categories.len(),
@@ -76,7 +83,13 @@ pub(super) fn count<'a>(tables: &Listings, hits: impl Iterator<Item = &'a Listin
     }
     let mut by_name: IndexMap<&str, Vec<(String, u32)>, RandomState> = IndexMap::default();
     for (row, count) in options.ranked(usize::MAX) {
-        let option = tables.options.get_index(row).map(|(key, _)| key);
+        let is_open = |topic| match topic {
+            Topic::Color => query.colors == 0,
+            Topic::Size => query.sizes.is_empty(),
+            Topic::Other => true,
+        };
+        let option =
+            tables.options.get_index(row).filter(|(_, it)| is_open(it.topic)).map(|(key, _)| key);
         if let Some((name, value, _)) = option.filter(|(name, ..)| !name.is_empty()) {
             let values = by_name.entry(name).or_default();
             // One value may stand under several size systems.

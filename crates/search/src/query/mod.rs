@@ -101,6 +101,7 @@ impl Index {
             },
             facets: facets::count(
                 &self.listings,
+                &query.parsed,
                 found.iter().map(|found| self.listing(&found.candidate)),
             ),
             has_usual_size: request.usual_size.is_some()
