@@ -121,18 +121,16 @@ impl Vocabulary {
 
     /// The words that `typo` may stand for, the likeliest first. People seldom get the first letter
     /// wrong, and changing one letter of a short word mostly gives another real word.
-    pub(crate) fn likely(&self, typo: &str) -> Vec<&str> {
+    /// `is_sold` says whether the catalog has what a word of the lexicon names.
+    pub(crate) fn likely(&self, typo: &str, is_sold: impl Fn(&str) -> bool) -> Vec<&str> {
         let length = typo.chars().count() as u32;
         let own_letters = letters(typo);
         let is_small = self.embedded.len() < FEW_NAMES;
         let max_edits = if length < 8 { 1 } else { 2 };
         self.near(typo, max_edits, |known| {
             // What the catalog itself never says is a less likely meaning.
-            let allowed = if known.uses > 0 {
-                max_edits
-            } else {
-                u32::from(length >= if is_small { 5 } else { 7 })
-            };
+            let is_meant = || length >= 7 || (is_small && length >= 5 && is_sold(&known.word));
+            let allowed = if known.uses > 0 { max_edits } else { u32::from(is_meant()) };
             let is_plausible = is_same_start(typo, &known.word)
                 && known.length + max_edits >= 5
                 && (length > 5

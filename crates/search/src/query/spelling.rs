@@ -3,9 +3,9 @@
 use super::scripts;
 use crate::{
     Index,
-    index::Field,
+    index::{Field, Name},
     intent::Catalog,
-    language::LEXICON,
+    language::{LEXICON, Reading},
     token::{Gap, Kind, Token, is_attached},
 };
 
@@ -59,7 +59,7 @@ fn respell(index: &Index, tokens: &[Token], position: usize) -> Option<Token> {
         before.filter(is_content).is_some_and(|before| index.has_pair(before, word))
             || after.filter(is_content).is_some_and(|after| index.has_pair(word, after))
     };
-    let likely = index.vocabulary.likely(&typo.text);
+    let likely = index.vocabulary.likely(&typo.text, |word| is_sold(index, word));
     let possible = || (tokens.len() > 1).then(|| index.vocabulary.possible(&typo.text));
     (likely.iter().map(spelled).find(fits))
         .or_else(|| possible()?.iter().map(spelled).find(fits))
@@ -71,6 +71,12 @@ fn in_other_script(index: &Index, token: &Token) -> Option<Token> {
     let retyped =
         scripts::in_other_layout(&token.text).map(spelled).filter(|it| is_a_word(index, it));
     retyped.or_else(|| scripts::in_latin(index, &token.text).map(String::from).map(spelled))
+}
+
+fn is_sold(index: &Index, word: &str) -> bool {
+    let name = Name::new(Reading::of_text(word), word);
+    let mut senses = name.mentions.iter().flat_map(|mention| &mention.senses);
+    senses.any(|sense| index.keywords.has(Field::Concepts, sense.id()))
 }
 
 fn is_in(index: &Index, token: &Token, fields: &[Field]) -> bool {
