@@ -153,12 +153,12 @@ fn either_script_finds_the_other() {
 #[test]
 fn one_letter_is_forgiven_in_a_small_catalog_and_in_a_colour() {
     check(
-        &["Green Towel", "Purple Towel", "Back Brush", "Hervidor eléctrico", "Wool Scarf"],
+        &["Green Towel", "Purple Towel", "Back Brush", "Corner Sofa", "Wool Scarf"],
         &[
             ("towal", &[0, 1]),
             ("pruple towel", &[1]),
             ("grene towel", &[0]),
-            ("ketle", &[3]),
+            ("coutch", &[3]),
             ("skarf", &[4]),
         ],
     );
