@@ -136,7 +136,7 @@ impl Vocabulary {
                 && (length > 5
                     || known.length != length
                     || known.letters == own_letters
-                    || (is_small && known.uses > 0));
+                    || (is_small && length == 5 && known.uses > 0));
             if is_plausible { allowed } else { 0 }
         })
     }

@@ -6,6 +6,7 @@ mod phrases;
 
 use std::{borrow::Cow, sync::LazyLock};
 
+use foldhash::HashSet;
 use frostem::Stemmer;
 use serde::{Deserialize, Serialize};
 
@@ -40,6 +41,8 @@ pub(crate) struct Lexicon {
     pub(crate) languages: Vec<Language>,
     pub(crate) concepts: Concepts,
     pub(crate) palette: Palette,
+    /// The words that grammar has only within phrases, such as the "son" of "for my son".
+    phrase_words: HashSet<String>,
 }
 
 pub(crate) struct Language {
@@ -96,13 +99,16 @@ impl Lexicon {
             });
         }
         concepts.read_kinds(KINDS_FILE)?;
-        Ok(Self { languages, concepts, palette })
+        let phrase_words =
+            languages.iter().flat_map(|it| it.grammar.later_words()).cloned().collect();
+        Ok(Self { languages, concepts, palette, phrase_words })
     }
 
     /// Whether `word` is grammar, or is in the name of a concept, in any language.
     pub(crate) fn knows(&self, word: &str) -> bool {
         self.languages.iter().any(|language| language.recognises(word) > 0)
             || self.concepts.words.contains(word)
+            || self.phrase_words.contains(word)
     }
 
     /// Every data file. An index that was built with other ones must be built again.

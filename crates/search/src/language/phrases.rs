@@ -58,6 +58,11 @@ impl<T> Phrases<T> {
         self.entries.keys().map(String::as_str)
     }
 
+    /// The words that stand in a phrase after its first.
+    pub(crate) fn later_words(&self) -> impl Iterator<Item = &String> {
+        self.entries.values().flatten().flat_map(|(others, _)| others)
+    }
+
     pub(crate) fn values(&self) -> impl Iterator<Item = &T> {
         self.entries.values().flatten().map(|(_, value)| value)
     }
