@@ -53,16 +53,6 @@ impl Postgres {
         format!("postgres:///postgres?user=shop&host={}", self.folder.path().display())
     }
 
-    /// Runs `script`, and says whether all of it succeeded.
-    #[allow(dead_code, reason = "not every test program uses it")]
-    pub fn execute(&self, script: &str) -> bool {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, script).unwrap();
-        let mut psql = Command::new(programs().join("psql"));
-        psql.args([&self.url(), "--set=ON_ERROR_STOP=1", "--file"]).arg(file.path());
-        psql.output().unwrap().status.success()
-    }
-
     /// PostgreSQL refuses to run as root.
     fn command(&self, program: &str) -> Command {
         let mut command = Command::new(programs().join(program));
@@ -82,7 +72,7 @@ impl Drop for Postgres {
 }
 
 /// Debian keeps them off the PATH.
-fn programs() -> PathBuf {
+pub fn programs() -> PathBuf {
     let versions = Path::new("/usr/lib/postgresql").read_dir().into_iter().flatten().flatten();
     let mut folders = versions.map(|version| version.path().join("bin"));
     folders.find(|folder| folder.join("initdb").exists()).unwrap_or_default()

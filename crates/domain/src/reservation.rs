@@ -181,16 +181,14 @@ mod tests {
             };
             match verb {
                 "buy" => all.push(Reservation {
-                    order: OrderNumber(second),
-                    product: ProductId(1),
-                    stock_id: VariantId(1),
                     units: number,
-                    since: now,
-                    last_count: count,
-                    unexplained_fall: 0,
-                    is_with_store: false,
-                    shipped_at: None,
-                    counted_at: None,
+                    ..Reservation::empty(
+                        OrderNumber(second),
+                        ProductId(1),
+                        VariantId(1),
+                        count,
+                        now,
+                    )
                 }),
                 "read" => count = number,
                 _ => all[number as usize - 1].move_to(stage, now),

@@ -1,5 +1,6 @@
 mod client;
 mod proxy;
+mod psql;
 mod site;
 mod user;
 

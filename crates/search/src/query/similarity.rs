@@ -35,7 +35,6 @@ const ALLOWANCE_FOR_A_RARE_KIND: f32 = 0.04;
 const OTHER_KIND_MARGIN: f32 = 0.15;
 
 /// What is left over once doubt is settled.
-#[derive(Default)]
 pub(super) struct Doubt {
     /// The products that are no answer, but come close.
     pub(super) close: Vec<Candidate>,
